@@ -1,0 +1,33 @@
+from . import aligners as aligners
+from . import analysis as analysis
+from . import datasets as datasets
+from . import formats as formats
+from . import teaching as teaching
+from . import views as views
+from . import widgets as widgets
+from .aligners.pipeline import prealign as prealign
+from .analysis import agreement as agreement
+from .analysis import consensus as consensus
+from .core.alignment import Alignment as Alignment
+from .core.corpus import Corpus as Corpus
+from .core.edits import Edit as Edit
+from .core.errors import ConflictError as ConflictError
+from .core.errors import InputError as InputError
+from .core.errors import Notice as Notice
+from .core.errors import StorageError as StorageError
+from .core.layer import Layer as Layer
+from .core.scheme import Scheme as Scheme
+from .core.scores import Score as Score
+from .core.scores import score as score
+from .formats import read as read
+from .formats import read_links as read_links
+from .formats import write as write
+from .formats import write_links as write_links
+from .store import merge as merge
+from .store import open as open
+from .widgets.editor import AlignmentWidget as AlignmentWidget
+from .widgets.editor_corpus import Editor as Editor
+from .widgets.explore import explore as explore
+from .widgets.review import review as review
+
+__version__: str

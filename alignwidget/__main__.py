@@ -1,0 +1,3 @@
+from alignwidget.cli import main
+
+main(prog_name="alignwidget")

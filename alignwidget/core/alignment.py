@@ -1,0 +1,243 @@
+"""One sentence pair with its annotation."""
+
+import operator
+import re
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass
+from functools import cached_property, partial
+from types import MappingProxyType
+from typing import Any, TypeVar
+
+from .edits import Edit
+from .errors import InputError
+from .marks import Cell, Link, Mark, Status, cell_order
+from .tokens import Sentence, check_tokens, split_tokens
+
+T = TypeVar("T")
+Links = str | Iterable[Cell] | Mapping[Cell, Mark]
+_ITEM = re.compile(r"([0-9]+)([-?p])([0-9]+)")
+
+
+def _marks(links: Links) -> Iterator[tuple[Cell, Mark]]:
+    if isinstance(links, Mapping):
+        yield from links.items()
+    elif isinstance(links, str):
+        for item in links.split():
+            if not (match := _ITEM.fullmatch(item)):
+                raise InputError(f"{item!r} is not a link; write 0-1 if sure and 0?1 if possible")
+            yield (int(match[1]), int(match[3])), Mark(possible=match[2] != "-")
+    else:
+        yield from ((cell, Mark()) for cell in links)
+
+
+def _patched(old: Mapping[Cell, T], new: Mapping[Cell, T | None]) -> dict[Cell, T]:
+    return {cell: value for cell, value in {**old, **new}.items() if value is not None}
+
+
+@dataclass(frozen=True, init=False, eq=False, repr=False)
+class Alignment:
+    """Two token sequences and the links between them. Immutable: each change returns a new one.
+
+    >>> Alignment("das rote Haus", "the red house", links="0-0 1?1").toggle(2, 2).sure
+    frozenset({(0, 0), (2, 2)})
+
+    A token on its own is `(i, None)` in the source or `(None, j)` in the target. That is how
+    `not_translated` and `tags` name tokens, and how `types` types a not-translated decision.
+    `==` compares tokens and annotation, but not status, probabilities or origins.
+    """
+
+    source: tuple[str, ...]
+    target: tuple[str, ...]
+    marks: Mapping[Cell, Mark]
+    """Every link and not-translated decision, in order. The other collections are views of this."""
+    tags: Mapping[Cell, str]
+    comment: str
+    flagged: bool
+    status: Status
+
+    def __init__(
+        self,
+        source: Sentence,
+        target: Sentence,
+        links: Links = (),
+        *,
+        possible: Links = (),
+        not_translated: Iterable[Cell] = (),
+        types: Mapping[Cell, str] | None = None,
+        probabilities: Mapping[Cell, float] | None = None,
+        tags: Mapping[Cell, str] | None = None,
+        comment: str = "",
+        flagged: bool = False,
+        status: str = Status.DONE,
+    ) -> None:
+        fields = self.__dict__
+        fields.update(source=split_tokens(source), target=split_tokens(target))
+        check_tokens(self.source + self.target)
+        marks: dict[Cell, Mark] = {}
+        for cell, mark in _marks(links):
+            cell = self._checked(cell)
+            if not mark.possible or cell not in marks:  # listed both ways means sure
+                marks[cell] = mark
+        for cell, _ in _marks(possible):
+            cell = self._checked(cell)
+            marks[cell] = marks.get(cell, Mark())._replace(possible=True)
+        for cell in not_translated:
+            marks.setdefault(self._token(cell), Mark())
+        labels: dict[str, Mapping[Cell, Any] | None] = {"type": types, "probability": probabilities}
+        for name, values in labels.items():
+            for cell, value in (values or {}).items():
+                if cell not in marks:
+                    raise InputError(f"a {name} is given for {cell}, which is not among the links")
+                marks[cell] = marks[cell]._replace(**{name: value})
+        if status not in list(Status):
+            raise InputError(f"status {status!r} is not one of proposed, started, done and rejected")
+        fields.update(
+            marks=MappingProxyType({cell: marks[cell] for cell in sorted(marks, key=cell_order)}),
+            tags=MappingProxyType({self._token(cell): tag for cell, tag in (tags or {}).items()}),
+            comment=comment,
+            flagged=flagged,
+            status=Status(status),
+        )
+
+    def _checked(self, cell: Cell) -> Cell:
+        try:
+            i, j = (None if k is None else operator.index(k) for k in cell)
+        except (TypeError, ValueError):
+            raise InputError(f"{cell!r} is not a link; give a source index and a target index") from None
+        rows, columns = len(self.source), len(self.target)
+        if (i, j) == (None, None) or not ((i is None or 0 <= i < rows) and (j is None or 0 <= j < columns)):
+            raise InputError(
+                f"link {i}-{j} is outside a pair of {rows} source and {columns} target tokens; "
+                "indices start at 0, source first"
+            )
+        return i, j
+
+    def _token(self, cell: Cell) -> Cell:
+        cell = self._checked(cell)
+        if None not in cell:
+            raise InputError(f"{cell} is a link; name a token as (i, None) or (None, j)")
+        return cell
+
+    @cached_property
+    def links(self) -> frozenset[Link]:
+        """All word-to-word links, sure and possible."""
+        return frozenset((i, j) for i, j in self.marks if i is not None and j is not None)
+
+    @cached_property
+    def possible(self) -> frozenset[Link]:
+        """The links that are possible but not sure."""
+        return frozenset(link for link in self.links if self.marks[link].possible)
+
+    @property
+    def sure(self) -> frozenset[Link]:
+        """The links that are sure."""
+        return self.links - self.possible
+
+    @property
+    def not_translated(self) -> frozenset[Cell]:
+        """The tokens that someone decided have no counterpart."""
+        return frozenset(cell for cell in self.marks if None in cell)
+
+    @property
+    def unreviewed(self) -> tuple[Cell, ...]:
+        """The tokens that are neither linked nor marked as not translated."""
+        rows, columns = {i for i, _ in self.marks}, {j for _, j in self.marks}
+        return (
+            *((i, None) for i in range(len(self.source)) if i not in rows),
+            *((None, j) for j in range(len(self.target)) if j not in columns),
+        )
+
+    @property
+    def types(self) -> Mapping[Cell, str]:
+        """The type of each link that has one."""
+        return MappingProxyType({cell: m.type for cell, m in self.marks.items() if m.type is not None})
+
+    @property
+    def probabilities(self) -> Mapping[Cell, float]:
+        """The probability of each link that has one."""
+        known = {cell: m.probability for cell, m in self.marks.items() if m.probability is not None}
+        return MappingProxyType(known)
+
+    def _fields(self) -> dict[str, Any]:
+        return {
+            "source": self.source,
+            "target": self.target,
+            "links": dict(self.marks),
+            "tags": dict(self.tags),
+            "comment": self.comment,
+            "flagged": self.flagged,
+            "status": self.status,
+        }
+
+    def replace(self, **changes: Any) -> "Alignment":
+        """A copy with some of the constructor's arguments changed. `links` replaces all marks."""
+        return Alignment(**self._fields() | changes)
+
+    def apply(self, edit: Edit) -> "Alignment":
+        """The result of an edit."""
+        given = {"status": edit.status, "comment": edit.comment, "flagged": edit.flagged}
+        return self.replace(
+            links=_patched(self.marks, edit.marks),
+            tags=_patched(self.tags, edit.tags),
+            **{name: value for name, value in given.items() if value is not None},
+        )
+
+    def link(self, i: int, j: int, *, possible: bool = False, type: str | None = None) -> "Alignment":
+        """Add link i-j. Its tokens stop being marked as not translated."""
+        return self.apply(Edit("link", {(i, None): None, (None, j): None, (i, j): Mark(possible, type)}))
+
+    def unlink(self, i: int, j: int) -> "Alignment":
+        """Remove link i-j, if it is there."""
+        return self.apply(Edit("unlink", {self._checked((i, j)): None}))
+
+    def toggle(self, i: int, j: int) -> "Alignment":
+        """Add link i-j, or remove it if it is there."""
+        return self.unlink(i, j) if (i, j) in self.marks else self.link(i, j)
+
+    def transpose(self) -> "Alignment":
+        """Swap source and target."""
+        return self.replace(
+            source=self.target,
+            target=self.source,
+            links={(j, i): mark for (i, j), mark in self.marks.items()},
+            tags={(j, i): tag for (i, j), tag in self.tags.items()},
+        )
+
+    def to_pharaoh(self) -> str:
+        """The word links as `0-0 1?1`, the form that the constructor reads."""
+        return " ".join(f"{i}{'?' if self.marks[i, j].possible else '-'}{j}" for i, j in sorted(self.links))
+
+    def _identity(self) -> tuple[object, ...]:
+        marks = tuple((cell, mark.possible, mark.type) for cell, mark in self.marks.items())
+        return self.source, self.target, marks, frozenset(self.tags.items()), self.comment, self.flagged
+
+    def __eq__(self, other: object) -> bool:
+        return self._identity() == other._identity() if isinstance(other, Alignment) else NotImplemented
+
+    def __hash__(self) -> int:
+        return hash(self._identity())
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return partial(Alignment, **self._fields()), ()
+
+    def __repr__(self) -> str:
+        sides = [
+            list(side) if any(" " in token for token in side) else " ".join(side)
+            for side in (self.source, self.target)
+        ]
+        details = {
+            "links": self.to_pharaoh(),
+            "not_translated": sorted(self.not_translated, key=cell_order),
+            "types": dict(self.types),
+            "tags": dict(self.tags),
+            "comment": self.comment,
+            "flagged": self.flagged,
+            "status": None if self.status is Status.DONE else self.status,
+        }
+        parts = [*map(repr, sides), *(f"{name}={value!r}" for name, value in details.items() if value)]
+        return f"Alignment({', '.join(parts)})"
+
+    def _repr_html_(self) -> str:
+        from alignwidget.views.figures import notebook_html
+
+        return notebook_html(self)

@@ -1,0 +1,318 @@
+"""Sentence pairs with named layers."""
+
+import json
+import logging
+import threading
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Literal, Self, overload
+
+import numpy as np
+
+from .alignment import Alignment
+from .edits import Edit
+from .errors import ConflictError, InputError
+from .events import Edited, Event, Journal, Replaced, Shelf
+from .files import PathLike
+from .layer import Layer
+from .log import Log
+from .ragged import Bools, Ints
+from .scheme import DEFAULT_SCHEME, Scheme
+from .scores import score_pairs
+from .steps import Step, login_name
+from .text import Text, check_same_text
+from .tokens import Sentence
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+Attribute = tuple[Text | None, Text | None]
+
+
+class Corpus:
+    """Sentence pairs, with a named layer for each annotation of them.
+
+    >>> corpus = Corpus(["das Haus"], ["the house"])
+    >>> corpus["gold"] = [corpus[0].replace(links="0-0 1-1")]
+
+    A name gives a layer, a number gives a pair's bare tokens, and a slice or a list of numbers gives
+    a smaller corpus. `metadata` holds a value for each pair under a name such as "genre". `attributes`
+    holds, under a name such as "pos", a label for each token of the source, the target or both.
+    `documents` holds any JSON that belongs with the project.
+    """
+
+    def __init__(
+        self,
+        source: Text | Iterable[Sentence],
+        target: Text | Iterable[Sentence],
+        *,
+        scheme: Scheme | str = DEFAULT_SCHEME,
+    ) -> None:
+        self.source, self.target = _text(source), _text(target)
+        if len(self.source) != len(self.target):
+            raise InputError(
+                f"there are {len(self.source):,} source but {len(self.target):,} target sentences"
+            )
+        self.lock = threading.RLock()
+        self.journal: Journal | None = None
+        self.who = login_name()
+        self.metadata: Shelf[tuple[Any, ...]] = Shelf("metadata", self._commit, self._checked_column)
+        self.attributes: Shelf[Attribute] = Shelf("attribute", self._commit, self._checked_attribute)
+        self.documents: Shelf[Any] = Shelf("document", self._commit, lambda _, v: json.loads(json.dumps(v)))
+        self._layers: dict[str, Layer] = {}
+        self._log = Log()
+        self._listeners: list[Callable[[Event], None]] = []
+        self._scheme = Scheme.preset(scheme) if isinstance(scheme, str) else scheme
+
+    @property
+    def layers(self) -> tuple[str, ...]:
+        """The names of the layers."""
+        return tuple(self._layers)
+
+    @property
+    def scheme(self) -> Scheme:
+        """The shape and labels of this project. Assign a `Scheme` or the name of a preset."""
+        return self._scheme
+
+    @scheme.setter
+    def scheme(self, scheme: Scheme | str) -> None:
+        self._commit(Replaced("scheme", "", Scheme.preset(scheme) if isinstance(scheme, str) else scheme))
+
+    @property
+    def log(self) -> Log:
+        """Every edit so far."""
+        return self.journal.log if self.journal else self._log
+
+    @property
+    def path(self) -> Path | None:
+        """The project file in which each change is stored, if there is one."""
+        return self.journal.path if self.journal else None
+
+    def __len__(self) -> int:
+        return len(self.source)
+
+    def __iter__(self) -> Iterator[Alignment]:
+        return (self[pair] for pair in range(len(self)))
+
+    def __contains__(self, layer: object) -> bool:
+        return layer in self._layers
+
+    @overload
+    def __getitem__(self, key: str) -> Layer: ...
+    @overload
+    def __getitem__(self, key: int) -> Alignment: ...
+    @overload
+    def __getitem__(self, key: slice | Sequence[int] | Ints | Bools) -> "Corpus": ...
+    def __getitem__(self, key: Any) -> "Layer | Alignment | Corpus":
+        if isinstance(key, str):
+            if key not in self._layers:
+                raise KeyError(f"there is no layer {key!r}; this corpus has {list(self._layers)}")
+            return self._layers[key]
+        if isinstance(key, int | np.integer):
+            return Alignment(self.source[int(key)], self.target[int(key)])
+        from .subsets import take
+
+        return take(self, np.arange(len(self))[key])
+
+    def __add__(self, other: "Corpus") -> "Corpus":
+        from .subsets import concatenate
+
+        return concatenate(self, other)
+
+    def __setitem__(self, name: str, layer: Layer | Iterable[Alignment]) -> None:
+        if not isinstance(name, str) or not name:
+            raise InputError(
+                f"a layer's name is a non-empty string, not {name!r}; to edit, use corpus[name][n]"
+            )
+        layer = layer if isinstance(layer, Layer) else Layer.from_alignments(layer)
+        check_same_text(self, layer, f"the corpus and layer {name!r}")
+        if (outside := layer.table.outside(self.source.lengths, self.target.lengths)).any():
+            layer.state(int(layer.table.pair[outside.argmax()]))  # raises, naming the link
+        self._replace_layer(name, layer.replace(source=self.source, target=self.target))
+
+    def __delitem__(self, name: str) -> None:
+        self._replace_layer(self[name].name or name, None)
+
+    def _replace_layer(self, name: str, layer: Layer | None) -> None:
+        step = Step(layer=name, who=self.who, kind="layer")
+        step.record(None, Edit("delete layer" if layer is None else "set layer"))
+        self._commit(Replaced("layer", name, layer, tuple(step.changes)))
+
+    def ensure_layer(self, name: str) -> Layer:
+        """The layer of this name, added with every pair absent if there is none."""
+        with self.lock:
+            self.refresh()
+            if name not in self:
+                self[name] = Layer(self.source, self.target)
+            return self[name]
+
+    def edit(
+        self, layer: str, edits: Mapping[int, Edit], *, start_from: str | Layer | None = None, **how: Any
+    ) -> None:
+        """Edit any number of pairs as one undoable step.
+
+        A pair that is new to the layer begins as its copy in `start_from`. The log takes `who`,
+        `seconds`, `gold_visible` and a unique `step` from the other arguments.
+        """
+        with self.lock:
+            step = Step(layer=layer, **{"who": self.who, **how})
+            start = self[start_from] if isinstance(start_from, str) else start_from
+            for pair, edit in edits.items():
+                step.apply(self[layer], self[layer]._position(pair), edit, start)
+            if step.changes:
+                self._commit(step.event)
+
+    def visit(self, layer: str, pair: int, **how: Any) -> None:
+        """Log that a pair was open. The other arguments are those of `edit`."""
+        step = Step(layer=layer, kind="view", **{"who": self.who, **how})
+        step.record(self[layer]._position(pair), Edit("view"))
+        self._commit(step.event)
+
+    def undo(self, layer: str, **how: Any) -> list[int]:
+        """Take back the layer's last step, and return the pairs that changed."""
+        return self._revert(layer, "undo", how)
+
+    def redo(self, layer: str, **how: Any) -> list[int]:
+        """Take back the layer's last undo, and return the pairs that changed."""
+        return self._revert(layer, "redo", how)
+
+    def _revert(self, layer: str, kind: Literal["undo", "redo"], how: Mapping[str, Any]) -> list[int]:
+        with self.lock:
+            self.refresh()
+            step = Step(layer=layer, kind=kind, **{"who": self.who, **how})
+            for change in self.log.next_to_revert(layer, kind):
+                assert change.pair is not None
+                before = step.states.get(change.pair) or self[layer].state(change.pair)
+                step.reverts = change.step
+                step.move(change.pair, before, before.apply(change.inverse), change.edit.action)
+            if step.changes:
+                self._commit(step.event)
+            return sorted(step.states)
+
+    def scores(
+        self, gold: str = "gold", layers: Iterable[str] | None = None, **options: Any
+    ) -> "pd.DataFrame":
+        """A row of scores for each pair and layer, leaving out absent and rejected pairs.
+
+        `gold_visible` marks the pairs that were edited with their gold on screen. The options are
+        those of `score`.
+        """
+        import pandas as pd
+
+        others = [name for name in self._layers if name != gold]
+        names = others if layers is None else [layers] if isinstance(layers, str) else list(layers)
+        frames = []
+        for name in names or [gold]:
+            frame = score_pairs(self[name], self[gold], **options)
+            frame.insert(1, "layer", name)
+            frame["gold_visible"] = frame["pair"].isin(self.log.edited_with_gold(name))
+            frames.append(frame if names else frame.iloc[:0])
+        return pd.concat(frames, ignore_index=True)
+
+    def subscribe(self, listener: Callable[[Event], None]) -> Callable[[], None]:
+        """Call `listener` after each change. Returns the function that ends the subscription."""
+        with self.lock:
+            self._listeners = [*self._listeners, listener]
+
+        def unsubscribe() -> None:
+            with self.lock:
+                self._listeners = [each for each in self._listeners if each is not listener]
+
+        return unsubscribe
+
+    def refresh(self) -> None:
+        """Take in what other kernels have stored in the project file."""
+        with self.lock:
+            for event in self.journal.pull() if self.journal else ():
+                self.absorb(event)
+
+    def _commit(self, event: Event) -> None:
+        with self.lock:
+            if self.journal:
+                try:
+                    self.journal.write(event)
+                except ConflictError:
+                    self.refresh()
+                    raise
+            self.absorb(event)
+
+    def absorb(self, event: Event) -> None:
+        """Apply an event that is stored already, or needs no storing, and tell the listeners."""
+        if not self.journal:
+            self._log.extend(event.changes)
+        if isinstance(event, Edited):
+            for pair, state in event.states.items():
+                self._layers[event.layer]._put(pair, state)
+        elif event.part == "scheme":
+            self._scheme = event.value
+        else:
+            shelves = {"metadata": self.metadata, "attribute": self.attributes, "document": self.documents}
+            values: dict[str, Any] = self._layers if event.part == "layer" else shelves[event.part]._values
+            if isinstance(old := values.get(event.name), Layer):
+                old._corpus = None
+            if isinstance(event.value, Layer):
+                event.value._corpus, event.value.name = self, event.name
+            values[event.name] = event.value
+            if event.value is None:
+                del values[event.name]
+        for listener in self._listeners:
+            try:
+                listener(event)
+            except Exception:  # the change is made, so a broken view must not report it as failed
+                logging.getLogger("alignwidget").exception("a view could not follow a change")
+
+    def save(self, path: PathLike, *, overwrite: bool = False, keep_open: bool = False) -> None:
+        """Write a project file. With `keep_open`, each later change is stored in it too, as after `open`.
+
+        A file that holds work which this corpus lacks is replaced only with `overwrite`.
+        """
+        from alignwidget.store import save
+
+        save(self, path, overwrite=overwrite, keep_open=keep_open)
+
+    def close(self) -> None:
+        """Let go of the project file. Later changes are refused, since they could not be stored."""
+        with self.lock:
+            if self.journal:
+                self.journal.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def _checked_column(self, name: str, values: Iterable[Any]) -> tuple[Any, ...]:
+        column = tuple(value.item() if isinstance(value, np.generic) else value for value in values)
+        if len(column) != len(self) or isinstance(values, str):
+            raise InputError(f"metadata {name!r} needs one value for each of the {len(self):,} pairs")
+        if not all(isinstance(value, str | int | float | None) for value in column):
+            raise InputError(f"metadata {name!r} may hold only text, numbers and None")
+        return column
+
+    def _checked_attribute(self, name: str, sides: Sequence[Text | Iterable[Sentence] | None]) -> Attribute:
+        if len(sides) != 2:
+            raise InputError(f"attribute {name!r} is a pair: (source labels or None, target labels or None)")
+        source, target = (None if side is None else _text(side) for side in sides)
+        for labels, text in ((source, self.source), (target, self.target)):
+            if labels is not None and not np.array_equal(labels.lengths, text.lengths):
+                n = min(len(labels), len(text))
+                pair = np.append(labels.lengths[:n] != text.lengths[:n], True).argmax()
+                raise InputError(
+                    f"attribute {name!r} needs one label for each token, and fails at pair {pair}"
+                )
+        return source, target
+
+    def __repr__(self) -> str:
+        tokens = f"{len(self.source.ids):,} source and {len(self.target.ids):,} target tokens"
+        head = (
+            f"Corpus of {len(self):,} pairs, {tokens}{f', stored in {self.path.name}' if self.path else ''}"
+        )
+        width = max(map(len, self._layers), default=0)
+        return "\n".join([head, *(f"  {n:<{width}}  {layer.summary()}" for n, layer in self._layers.items())])
+
+
+def _text(sentences: Text | Iterable[Sentence]) -> Text:
+    if isinstance(sentences, str):
+        raise InputError("a corpus takes a list of sentences for each side; to read files, use read()")
+    return sentences if isinstance(sentences, Text) else Text.from_sentences(sentences)

@@ -1,0 +1,216 @@
+"""One annotation of a whole corpus."""
+
+import dataclasses
+import threading
+from collections.abc import Iterable, Iterator, Mapping
+from types import MappingProxyType
+from typing import TYPE_CHECKING, Any, NamedTuple, overload
+
+import numpy as np
+
+from .alignment import Alignment
+from .edits import Edit
+from .errors import InputError
+from .marks import Cell, Origin, Status
+from .ragged import Bools, Ints
+from .table import LinkTable
+from .text import Text
+
+if TYPE_CHECKING:
+    from .corpus import Corpus
+
+
+class Notes(NamedTuple):
+    """The rare parts of a pair's annotation, which the link table does not hold."""
+
+    tags: Mapping[Cell, str] = MappingProxyType({})
+    comment: str = ""
+    flagged: bool = False
+
+
+def _notes(alignment: Alignment) -> Notes | None:
+    notes = Notes(dict(alignment.tags), alignment.comment, alignment.flagged)
+    return notes if any(notes) else None
+
+
+class Layer:
+    """An `Alignment` for each pair of a corpus, or None where the pair is absent.
+
+    `layer[17] = alignment` is an edit: in a corpus it is logged, stored and shown in every view.
+
+    An aligner's layer also has `candidates`, which are all links down to a low probability, and the
+    `threshold` that chose its links from them. `info` says, in JSON values, where the layer came from.
+    """
+
+    def __init__(
+        self,
+        source: Text,
+        target: Text,
+        table: LinkTable | None = None,
+        *,
+        notes: Mapping[int, Notes] | None = None,
+        candidates: LinkTable | None = None,
+        threshold: float | None = None,
+        info: Mapping[str, Any] | None = None,
+    ) -> None:
+        table = table or LinkTable.build(len(source), status=Status.ABSENT)
+        if table.n_pairs != len(source):
+            raise InputError(f"there are links for {table.n_pairs:,} pairs but text for {len(source):,}")
+        self.source, self.target = source, target
+        self.candidates, self.threshold, self.info = candidates, threshold, dict(info or {})
+        self.name: str | None = None
+        self._corpus: Corpus | None = None
+        self._table, self._notes = table, dict(notes or {})
+        # Edits wait here, and join the table only when all of it is asked for: an edit costs
+        # the same in any size of corpus.
+        self._edited: dict[int, Alignment] = {}
+        self._status = table.status.copy()
+        self._lock = threading.Lock()
+
+    @staticmethod
+    def from_alignments(alignments: Iterable[Alignment]) -> "Layer":
+        """Build from one `Alignment` for each pair."""
+        pairs = list(alignments)
+        return Layer(
+            Text.from_sentences(pair.source for pair in pairs),
+            Text.from_sentences(pair.target for pair in pairs),
+            LinkTable.from_alignments(pairs),
+            notes={k: notes for k, pair in enumerate(pairs) if (notes := _notes(pair))},
+        )
+
+    @property
+    def table(self) -> LinkTable:
+        """All links, as they are now, in flat arrays."""
+        with self._lock:
+            if self._edited:
+                edited = LinkTable.from_alignments(list(self._edited.values()))
+                self._table = self._table.put(np.fromiter(self._edited, np.int64), edited)
+                self._edited = {}
+            return self._table
+
+    @property
+    def notes(self) -> Mapping[int, Notes]:
+        """Tags, comment and flag of the pairs that have any."""
+        return dict(self._notes)
+
+    @property
+    def status(self) -> Ints:
+        """The code of each pair's `Status`."""
+        return self._status.copy()
+
+    def has_status(self, *statuses: str) -> Bools:
+        """Which pairs have one of these statuses, as in `layer.has_status("done")`."""
+        return np.isin(self._status, [Status(status).code for status in statuses])
+
+    def state(self, pair: int) -> Alignment:
+        """Like `layer[pair]`, but an absent pair comes as a blank `Alignment` with the status absent."""
+        pair = self._position(pair)
+        with self._lock:
+            if pair in self._edited:
+                return self._edited[pair]
+            table, notes = self._table, self._notes.get(pair, Notes())
+        status = Status.from_code(table.status[pair])
+        return Alignment(
+            self.source[pair], self.target[pair], table.marks(pair), status=status, **notes._asdict()
+        )
+
+    def proposal(self, pair: int) -> Alignment:
+        """This pair as the starting point for another layer: all of it waits to be confirmed."""
+        state = self.state(pair)
+        marks = {cell: mark._replace(origin=Origin.PROPOSED) for cell, mark in state.marks.items()}
+        status = Status.ABSENT if state.status is Status.ABSENT else Status.PROPOSED
+        return state.replace(links=marks, status=status)
+
+    def replace(self, **changes: Any) -> "Layer":
+        """A copy, in no corpus, with some of the constructor's arguments changed."""
+        names = ("source", "target", "table", "notes", "candidates", "threshold", "info")
+        return Layer(**{name: getattr(self, name) for name in names if name not in changes}, **changes)
+
+    def take(self, pairs: Ints, text: tuple[Text, Text] | None = None) -> "Layer":
+        """The chosen pairs, renumbered from 0. Pass their `text` if it is at hand."""
+        source, target = text or (self.source.take(pairs), self.target.take(pairs))
+        old = np.arange(len(self))[pairs].tolist() if self._notes else []
+        return self.replace(
+            source=source,
+            target=target,
+            table=self.table.take(pairs),
+            notes={new: self._notes[k] for new, k in enumerate(old) if k in self._notes},
+            candidates=self.candidates and self.candidates.take(pairs),
+        )
+
+    def only(self, pairs: Bools) -> "Layer":
+        """A copy in which all but the chosen pairs are absent."""
+        table = self.table.where(pairs[self.table.pair])
+        return self.replace(
+            table=dataclasses.replace(
+                table, status=np.where(pairs, table.status, np.int8(Status.ABSENT.code))
+            ),
+            notes={k: notes for k, notes in self.notes.items() if pairs[k]},
+        )
+
+    def _position(self, pair: int) -> int:
+        if not -len(self) <= pair < len(self):
+            raise IndexError(f"there is no pair {pair}: the corpus has {len(self):,}, numbered from 0")
+        return range(len(self))[pair]
+
+    def _put(self, pair: int, state: Alignment) -> None:
+        with self._lock:
+            self._edited[pair] = state
+            self._status[pair] = state.status.code
+            self._notes.pop(pair, None)
+            if notes := _notes(state):
+                self._notes[pair] = notes
+
+    @overload
+    def __getitem__(self, pair: int) -> Alignment | None: ...
+    @overload
+    def __getitem__(self, pair: slice) -> "Layer": ...
+    def __getitem__(self, pair: int | slice) -> "Alignment | Layer | None":
+        if isinstance(pair, slice):
+            return self.take(np.arange(len(self))[pair])
+        state = self.state(pair)
+        return None if state.status is Status.ABSENT else state
+
+    def __setitem__(self, pair: int, alignment: Alignment | None) -> None:
+        before = self.state(pair)
+        if alignment is None:
+            alignment = Alignment(before.source, before.target, status=Status.ABSENT)
+        if not isinstance(alignment, Alignment):
+            raise TypeError(f"a layer holds Alignment objects, not {type(alignment).__name__}")
+        if (alignment.source, alignment.target) != (before.source, before.target):
+            raise InputError(f"these tokens are not those of pair {pair}, {' '.join(before.source)!r}")
+        if self.name is None:
+            self._put(self._position(pair), alignment)
+        elif self._corpus is None:
+            raise InputError(f"layer {self.name!r} was replaced or deleted; take it from the corpus again")
+        else:
+            with self._corpus.lock:
+                edit = dataclasses.replace(
+                    Edit.between(self.state(pair), alignment, "assign"), status=alignment.status
+                )
+                self._corpus.edit(self.name, {pair: edit})
+
+    def __len__(self) -> int:
+        return len(self.source)
+
+    def __iter__(self) -> Iterator[Alignment | None]:
+        return (self[pair] for pair in range(len(self)))
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        notes = {k: each._replace(tags=dict(each.tags)) for k, each in self._notes.items()}
+        rest = {
+            "_notes": notes,
+            "candidates": self.candidates,
+            "threshold": self.threshold,
+            "info": self.info,
+        }
+        return Layer, (self.source, self.target, self.table), rest
+
+    def summary(self) -> str:
+        """The number of links, and of pairs with each status."""
+        counts = np.bincount(self._status, minlength=len(Status))
+        statuses = [f"{counts[s.code]:,} {s}" for s in (*list(Status)[1:], Status.ABSENT) if counts[s.code]]
+        return f"{self.table.is_word.sum():,} links; {', '.join(statuses) or 'no pairs'}"
+
+    def __repr__(self) -> str:
+        return f"<Layer{f' {self.name!r}' if self.name else ''}: {self.summary()}>"

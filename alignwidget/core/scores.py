@@ -1,0 +1,240 @@
+"""Precision, recall, F, AER (Och and Ney, 2003) and work left."""
+
+from dataclasses import asdict, dataclass
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from .alignment import Alignment
+from .errors import InputError
+from .layer import Layer
+from .marks import Status
+from .ragged import Bools, Floats, Ints, find
+from .shapes import groups
+from .table import LinkTable, link_keys
+from .text import check_same_text
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+Scorable = Alignment | Layer | LinkTable
+WORK_WEIGHT = 2.0
+"""What removing a wrong link is assumed to cost, where adding a missing one costs 1."""
+
+
+def _ratio(top: ArrayLike, bottom: ArrayLike) -> Floats:
+    below = np.asarray(bottom, float)
+    return np.asarray(np.asarray(top) / np.where(below > 0, below, np.nan))
+
+
+class Counts(NamedTuple):
+    """The four counts behind every score: arrays of any one shape, by pair as `count` gives them."""
+
+    predicted: NDArray[Any]
+    """|A|"""
+    sure: NDArray[Any]
+    """|S|"""
+    matched_sure: NDArray[Any]
+    """|A ∩ S|"""
+    matched_possible: NDArray[Any]
+    """|A ∩ P|, where P includes S."""
+
+    def f(self, beta: float) -> Floats:
+        """Fβ: 0 where precision or recall is 0, and otherwise NaN where either is undefined."""
+        p, r = _ratio(self.matched_possible, self.predicted), _ratio(self.matched_sure, self.sure)
+        return np.where((p == 0) | (r == 0), 0.0, _ratio((1 + beta**2) * p * r, beta**2 * p + r))
+
+    def ratios(self, work_weight: float = WORK_WEIGHT) -> dict[str, Floats]:
+        """Every score, as fractions, with NaN where there is nothing to count."""
+        work = self.sure - self.matched_sure + work_weight * (self.predicted - self.matched_possible)
+        return {
+            "precision": _ratio(self.matched_possible, self.predicted),
+            "recall": _ratio(self.matched_sure, self.sure),
+            "f1": self.f(1),
+            "f05": self.f(0.5),
+            "aer": 1 - _ratio(self.matched_sure + self.matched_possible, self.predicted + self.sure),
+            "work_left": _ratio(work, self.sure),
+        }
+
+
+def _group_keys(table: LinkTable) -> tuple[Ints, NDArray[np.uint64]]:
+    """Each group's pair, and a 64-bit hash of its set of tokens."""
+    found = groups(table)
+    keys = np.zeros(len(found.first_row), np.uint64)
+    for side, (rows, index) in enumerate(
+        [(found.source_rows, table.source), (found.target_rows, table.target)]
+    ):
+        mixed = link_keys(table.pair[rows], index[rows], np.full(len(rows), side)).astype(np.uint64)
+        for factor in (0x9E3779B97F4A7C15, 0xBF58476D1CE4E5B9, 0x94D049BB133111EB):  # as in SplitMix64
+            mixed = (mixed ^ (mixed >> 29)) * np.uint64(factor)
+        np.add.at(keys, found.of_row[rows], mixed ^ (mixed >> 31))
+    return table.pair[found.first_row], keys
+
+
+def _count_groups(predicted: LinkTable, gold: LinkTable) -> Counts:
+    pairs, keys = _group_keys(predicted)
+    order = np.argsort(keys)  # sorted needles are found several times faster
+    pairs, keys = pairs[order], keys[order]
+    sure_pairs, sure_keys = _group_keys(gold.where(~gold.possible))
+    in_sure = in_possible = find(keys, np.sort(sure_keys)) >= 0
+    if gold.possible.any():
+        in_possible = in_sure | (find(keys, np.sort(_group_keys(gold)[1])) >= 0)
+    chosen = (pairs, sure_pairs, pairs[in_sure], pairs[in_possible])
+    return Counts(*(np.bincount(each, minlength=gold.n_pairs) for each in chosen))
+
+
+def _tables(predicted: Scorable, gold: Scorable) -> tuple[LinkTable, LinkTable]:
+    for given in (predicted, gold):
+        if not isinstance(given, Scorable):
+            hint = "; a layer gives None for an absent pair" if given is None else ""
+            raise TypeError(f"scores compare two layers or two alignments, not {type(given).__name__}{hint}")
+    ours, theirs = (Layer.from_alignments([x]) if isinstance(x, Alignment) else x for x in (predicted, gold))
+    first, second = (x.table if isinstance(x, Layer) else x for x in (ours, theirs))
+    if first.n_pairs != second.n_pairs:
+        raise InputError(f"the prediction has {first.n_pairs:,} pairs but the gold has {second.n_pairs:,}")
+    if isinstance(ours, Layer) and isinstance(theirs, Layer):
+        check_same_text(ours, theirs, "the prediction and the gold")
+    return first, second
+
+
+def count(
+    predicted: Scorable,
+    gold: Scorable,
+    *,
+    coarse: bool = False,
+    possible: bool = True,
+    not_translated: bool = False,
+) -> tuple[Counts, Bools]:
+    """The counts of each pair, and which pairs are scored. Absent and rejected pairs count zero."""
+    ours, theirs = _tables(predicted, gold)
+    scored = ours.usable & theirs.usable
+
+    def counted(table: LinkTable) -> LinkTable:
+        rows = scored[table.pair]
+        if not not_translated:
+            rows &= table.is_word
+        return table.where(rows if possible else rows & ~table.possible)
+
+    ours, theirs = counted(ours), counted(theirs)
+    if coarse:
+        return _count_groups(ours, theirs), scored
+    at = ours.locate(theirs)
+    sure = ~theirs.possible
+    in_sure = np.append(sure, False)[at]
+    return Counts(np.diff(ours.offsets), theirs.count(sure), ours.count(in_sure), ours.count(at >= 0)), scored
+
+
+@dataclass(frozen=True, repr=False)
+class Score:
+    """Scores as fractions, None where undefined, with the counts and settings that gave them."""
+
+    precision: float | None
+    recall: float | None
+    f1: float | None
+    f05: float | None
+    aer: float | None
+    work_left: float | None
+    predicted: int
+    sure: int
+    matched_sure: int
+    matched_possible: int
+    pairs: int
+    absent: int
+    """Pairs left out because one of the two layers lacks them."""
+    rejected: int
+    """Pairs left out because one of the two layers rejects them."""
+    coarse: bool
+    possible: bool
+    not_translated: bool
+    work_weight: float
+
+    def f(self, beta: float) -> float | None:
+        """Fβ, which weighs recall β times as much as precision."""
+        return _defined(Counts(*(np.asarray(getattr(self, name)) for name in Counts._fields)).f(beta))
+
+    @property
+    def settings(self) -> str:
+        """The arguments of `score` that reproduce this result."""
+        names = ("coarse", "possible", "not_translated")
+        return ", ".join([*(f"{n}={getattr(self, n)}" for n in names), f"work_weight={self.work_weight:g}"])
+
+    def to_dict(self) -> dict[str, Any]:
+        """Every field, ready for JSON."""
+        return asdict(self)
+
+    def __repr__(self) -> str:
+        values = {label: getattr(self, name) for name, label in LABELS.items()}
+        shown = [f"{label} {'undefined' if v is None else f'{v:.2%}'}" for label, v in values.items()]
+        left_out = [f"{n:,} {why}" for why, n in (("absent", self.absent), ("rejected", self.rejected)) if n]
+        unit = "groups" if self.coarse else "links"
+        aside = f" (left out: {', '.join(left_out)})" if left_out else ""
+        return (
+            f"{'  '.join(shown)}\n"
+            f"{self.pairs:,} pair{'s' * (self.pairs != 1)}"
+            f"{aside}; "
+            f"{self.predicted:,} predicted and {self.sure:,} sure gold {unit}\n"
+            f"settings: {self.settings}"
+        )
+
+
+LABELS = {
+    "precision": "precision",
+    "recall": "recall",
+    "f1": "F1",
+    "f05": "F0.5",
+    "aer": "AER",
+    "work_left": "work left",
+}
+
+
+def _defined(value: Floats) -> float | None:
+    return None if np.isnan(value) else float(value)
+
+
+def score(
+    predicted: Scorable,
+    gold: Scorable,
+    *,
+    coarse: bool = False,
+    possible: bool = True,
+    not_translated: bool = False,
+    work_weight: float = WORK_WEIGHT,
+) -> Score:
+    """Score a layer, or one alignment, against gold. Counts are summed over the pairs before dividing.
+
+    `coarse` counts whole groups instead of links. `possible=False` drops the possible links of both.
+    `not_translated=True` counts each not-translated decision as a link. `work_weight` is what a wrong
+    link costs in work left, where a missing one costs 1.
+    """
+    if not 0 <= work_weight < np.inf:
+        raise InputError(f"work_weight must be a number from 0 up, not {work_weight}")
+    ours, theirs = _tables(predicted, gold)
+    options = {"coarse": coarse, "possible": possible, "not_translated": not_translated}
+    by_pair, scored = count(ours, theirs, **options)
+    total = Counts(*(each.sum() for each in by_pair))
+    absent = int((ours.has_status(Status.ABSENT) | theirs.has_status(Status.ABSENT)).sum())
+    fields: dict[str, Any] = {name: _defined(value) for name, value in total.ratios(work_weight).items()}
+    fields |= {name: int(value) for name, value in total._asdict().items()} | options
+    pairs = int(scored.sum())
+    return Score(
+        **fields, pairs=pairs, absent=absent, rejected=len(scored) - pairs - absent, work_weight=work_weight
+    )
+
+
+def score_pairs(
+    predicted: Layer, gold: Layer, *, work_weight: float = WORK_WEIGHT, **options: bool
+) -> "pd.DataFrame":
+    """A row for each scored pair, with NaN for an undefined score. The options are those of `score`."""
+    import pandas as pd
+
+    counts, scored = count(predicted, gold, **options)
+    columns = {
+        "pair": np.arange(len(scored)),
+        "status": pd.Categorical.from_codes(predicted.status, pd.Index([s.value for s in Status])),
+        **counts.ratios(work_weight),
+        **counts._asdict(),
+        "source_length": gold.source.lengths,
+        "target_length": gold.target.lengths,
+    }
+    return pd.DataFrame(columns)[scored].reset_index(drop=True)

@@ -1,0 +1,233 @@
+"""The links of a whole layer in flat arrays."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from .errors import InputError
+from .marks import Cell, Mark, Origin, Status, cell_order
+from .ragged import Bools, Floats, Ints, find, freeze, gather, offsets_of, rows_of
+from .tokens import MAX_TOKENS
+
+if TYPE_CHECKING:
+    from .alignment import Alignment
+
+NONE = -1
+"""In `source` or `target`: the token on the other side is not translated."""
+
+COLUMNS = {
+    "source": np.int32,
+    "target": np.int32,
+    "possible": np.bool_,
+    "type": np.int16,
+    "probability": np.float32,
+    "origin": np.int8,
+}
+
+
+def link_keys(pair: Ints, source: Ints, target: Ints) -> Ints:
+    """One int64 for each link, which sorts by pair, then source, then target."""
+    keys = pair.astype(np.int64) << 32
+    keys |= ((source.astype(np.int32, copy=False) + 1) << 16) | (target + 1).astype(np.int32, copy=False)
+    return keys
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class LinkTable:
+    """A row for each link or not-translated decision, sorted by pair, source and target, with no repeats.
+
+    `offsets` and `status` (codes of `Status`) go by pair, and the other arrays by row. `type` indexes
+    `type_names`, whose first entry is None. `probability` is NaN where there is none. `origin` holds
+    codes of `Origin`. The arrays are read-only. Use `build` unless yours are sorted and typed already.
+    """
+
+    offsets: Ints
+    status: Ints
+    source: Ints
+    target: Ints
+    possible: Bools
+    type: Ints
+    probability: Floats
+    origin: Ints
+    type_names: tuple[str | None, ...] = (None,)
+
+    def __post_init__(self) -> None:
+        freeze(self.offsets, self.status, *(getattr(self, name) for name in COLUMNS))
+
+    def _columns(self, rows: Any = slice(None)) -> dict[str, Any]:
+        return {name: getattr(self, name)[rows] for name in COLUMNS}
+
+    @staticmethod
+    def build(
+        n_pairs: int,
+        pair: ArrayLike = (),
+        source: ArrayLike = (),
+        target: ArrayLike = (),
+        *,
+        possible: ArrayLike = False,
+        type: ArrayLike = 0,
+        type_names: Sequence[str | None] = (None,),
+        probability: ArrayLike = np.nan,
+        origin: Origin | Ints | None = None,
+        status: Status | Ints = Status.DONE,
+    ) -> "LinkTable":
+        """Build from rows in any order. Of a repeated link a sure copy is kept, or else the first.
+
+        A single value serves for all rows. Links of a proposed table have the origin proposed by default.
+        """
+        pairs = np.asarray(pair, np.int32)
+        if origin is None:
+            origin = Origin.PROPOSED if status is Status.PROPOSED else Origin.MANUAL
+        given = (source, target, possible, type, probability, getattr(origin, "code", origin))
+        columns: dict[str, Any] = {
+            name: np.broadcast_to(np.asarray(value, dtype), pairs.shape)
+            for (name, dtype), value in zip(COLUMNS.items(), given, strict=True)
+        }
+        if len(pairs):
+            if pairs.min() < 0 or pairs.max() >= n_pairs:
+                raise InputError(f"a link belongs to a pair outside 0 to {n_pairs - 1}")
+            if any(columns[s].min() < NONE or columns[s].max() >= MAX_TOKENS for s in ("source", "target")):
+                raise InputError(f"a token index is outside 0 to {MAX_TOKENS - 1}")
+        keys = link_keys(pairs, columns["source"], columns["target"])
+        if not (keys[1:] > keys[:-1]).all():
+            order = np.argsort((keys << 1) | columns["possible"], kind="stable")
+            order = order[np.diff(keys[order], prepend=-1) > 0]
+            pairs, columns = pairs[order], {name: column[order] for name, column in columns.items()}
+        return LinkTable(
+            np.searchsorted(pairs, np.arange(n_pairs + 1, dtype=np.int32)),
+            np.full(n_pairs, getattr(status, "code", status), np.int8),
+            **{name: np.ascontiguousarray(column) for name, column in columns.items()},
+            type_names=tuple(type_names),
+        )
+
+    @staticmethod
+    def from_marks(marks: Sequence[Mapping[Cell, Mark]], status: Sequence[Status]) -> "LinkTable":
+        """Build from each pair's marks and status."""
+        cells = np.array([cell_order(cell) for each in marks for cell in each], np.int32).reshape(-1, 2)
+        flat = [mark for each in marks for mark in each.values()]
+        names: dict[str | None, int] = {None: 0}
+        origins = {origin: origin.code for origin in Origin}
+        return LinkTable.build(
+            len(marks),
+            rows_of(offsets_of([len(each) for each in marks])),
+            cells[:, 0],
+            cells[:, 1],
+            possible=[mark.possible for mark in flat],
+            type=[names.setdefault(mark.type, len(names)) for mark in flat],
+            type_names=list(names),
+            probability=[np.nan if mark.probability is None else mark.probability for mark in flat],
+            origin=np.array([origins[mark.origin] for mark in flat], np.int8),
+            status=np.array([each.code for each in status], np.int8),
+        )
+
+    @staticmethod
+    def from_alignments(alignments: Sequence["Alignment"]) -> "LinkTable":
+        """Build from one `Alignment` for each pair."""
+        return LinkTable.from_marks([a.marks for a in alignments], [a.status for a in alignments])
+
+    @property
+    def n_pairs(self) -> int:
+        return len(self.status)
+
+    @property
+    def n_links(self) -> int:
+        """The number of rows, not-translated decisions included."""
+        return len(self.source)
+
+    @cached_property
+    def pair(self) -> Ints:
+        """The pair of each row."""
+        return rows_of(self.offsets)
+
+    @property
+    def keys(self) -> Ints:
+        """A sorted int64 for each row, equal for the same link in any table."""
+        return link_keys(self.pair, self.source, self.target)
+
+    @property
+    def is_word(self) -> Bools:
+        """Which rows join two words, and are not not-translated decisions."""
+        return (self.source > NONE) & (self.target > NONE)
+
+    def has_status(self, *statuses: Status) -> Bools:
+        """Which pairs have one of these statuses."""
+        return np.isin(self.status, [status.code for status in statuses])
+
+    @property
+    def usable(self) -> Bools:
+        """Which pairs are present and not rejected."""
+        return ~self.has_status(Status.ABSENT, Status.REJECTED)
+
+    def locate(self, other: "LinkTable") -> Ints:
+        """For each of our rows, the row of the same link in `other`, or -1."""
+        return find(self.keys, other.keys)
+
+    def count(self, rows: Bools) -> Ints:
+        """How many of the chosen rows each pair has."""
+        return np.bincount(self.pair[rows], minlength=self.n_pairs)
+
+    def where(self, rows: Bools) -> "LinkTable":
+        """Only the chosen rows. Every pair keeps its place and status."""
+        if rows.all():
+            return self
+        return replace(self, offsets=offsets_of(self.count(rows)), **self._columns(rows))
+
+    def take(self, pairs: Ints) -> "LinkTable":
+        """The chosen pairs, renumbered from 0."""
+        offsets, rows = gather(self.offsets, pairs)
+        return replace(self, offsets=offsets, status=self.status[pairs], **self._columns(rows))
+
+    def put(self, pairs: Ints, other: "LinkTable") -> "LinkTable":
+        """A copy in which `pairs` are replaced by the pairs of `other`, in order."""
+        index = np.arange(self.n_pairs)
+        index[pairs] = self.n_pairs + np.arange(other.n_pairs)
+        return (self + other).take(index)
+
+    def padded(self, n_pairs: int) -> "LinkTable":
+        """With absent pairs added at the end, up to `n_pairs`."""
+        return self + LinkTable.build(n_pairs - self.n_pairs, status=Status.ABSENT)
+
+    def transpose(self) -> "LinkTable":
+        """Swap source and target."""
+        columns = self._columns() | {"source": self.target, "target": self.source}
+        return LinkTable.build(
+            self.n_pairs, self.pair, **columns, type_names=self.type_names, status=self.status
+        )
+
+    def outside(self, source_lengths: Ints, target_lengths: Ints) -> Bools:
+        """Which rows point past the end of their sentence."""
+        return (self.source >= source_lengths[self.pair]) | (self.target >= target_lengths[self.pair])
+
+    def marks(self, pair: int) -> dict[Cell, Mark]:
+        """One pair's rows, as `Alignment` holds them."""
+        rows = self._columns(slice(self.offsets[pair], self.offsets[pair + 1]))
+        # By way of text, so that a float32 0.9 comes back as 0.9 and not as 0.89999998.
+        rows["probability"] = rows["probability"].astype(str)
+        origins = list(Origin)
+        return {
+            (None if i == NONE else i, None if j == NONE else j): Mark(
+                possible, self.type_names[kind], None if p == "nan" else float(p), origins[origin]
+            )
+            for i, j, possible, kind, p, origin in zip(*(c.tolist() for c in rows.values()), strict=True)
+        }
+
+    def __add__(self, other: "LinkTable") -> "LinkTable":
+        if not other.n_pairs:
+            return self
+        names = tuple(dict.fromkeys(self.type_names + other.type_names))
+        renumber: NDArray[np.int16] = np.array([names.index(name) for name in other.type_names], np.int16)
+        theirs = other._columns() | {"type": renumber[other.type]}
+        joined: dict[str, Any] = {n: np.concatenate([ours, theirs[n]]) for n, ours in self._columns().items()}
+        return LinkTable(
+            np.concatenate([self.offsets, self.n_links + other.offsets[1:]]),
+            np.concatenate([self.status, other.status]),
+            **joined,
+            type_names=names,
+        )
+
+    def __repr__(self) -> str:
+        return f"<LinkTable: {self.n_pairs:,} pairs, {self.n_links:,} rows>"
