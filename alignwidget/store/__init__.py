@@ -1,0 +1,5 @@
+"""The project file: a corpus, its layers and its edit log in one SQLite database."""
+
+import lazy_loader
+
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

@@ -1,0 +1,3 @@
+from .journal import open as open
+from .merging import merge as merge
+from .saving import save as save

@@ -1,0 +1,204 @@
+"""An open project: each change is stored as it is made, beside those of other kernels."""
+
+import errno
+import hashlib
+import os
+import threading
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from sqlite3 import Connection
+from typing import NamedTuple
+
+from alignwidget.core.corpus import Corpus
+from alignwidget.core.errors import ConflictError, InputError, StorageError
+from alignwidget.core.events import Edited, Event, Replaced
+from alignwidget.core.files import PathLike
+from alignwidget.core.log import Change
+
+from .blocks import require
+from .database import UnusableError, check_structure, decoding, identify, scalar, transaction
+from .log import StoredLog, append_rows, change_of, row_of
+from .parts import Parts
+
+
+class Commit(NamedTuple):
+    """One write to a file. Its random stamp tells this history from that of a copy that went its own way."""
+
+    id: int
+    stamp: str
+    kind: str
+    name: str
+    log_length: int
+
+    @classmethod
+    def add(cls, db: Connection, kind: str, name: str, log_length: int, stamp: str | None = None) -> "Commit":
+        row = (stamp or os.urandom(8).hex(), kind, name, log_length)
+        return cls(db.execute("INSERT INTO commits VALUES (NULL, ?, ?, ?, ?)", row).lastrowid or 0, *row)
+
+    @classmethod
+    def newest(cls, db: Connection) -> "Commit":
+        return cls(*db.execute("SELECT * FROM commits ORDER BY id DESC LIMIT 1").fetchone())
+
+
+class FileJournal:
+    """The `Journal` of a corpus that holds the state of the file at `head`."""
+
+    def __init__(self, path: Path, parts: Parts, first_stamp: str, head: Commit) -> None:
+        self.path, self.head, self.closed = path, head, False
+        # With the path, so that copies handed to several annotators are several projects.
+        self.identity = hashlib.sha256(ascii((first_stamp, str(path))).encode()).hexdigest()[:32]
+        self.log = StoredLog(path, self._transaction, len(parts.source), head.log_length)
+        self._parts = parts
+        self._unpulled: list[Event] = []
+        self._lock = threading.RLock()
+
+    @contextmanager
+    def _transaction(self, *, write: bool = False) -> Iterator[Connection]:
+        with self._lock, transaction(self.path, write=write) as db:
+            if scalar(db, "SELECT stamp FROM commits WHERE id = ?", self.head.id) != self.head.stamp:
+                raise UnusableError(
+                    f"{self.path}: the project file was replaced since it was opened. Open it again, "
+                    "or save this corpus under another name."
+                )
+            yield db
+
+    def write(self, event: Event) -> None:
+        if self.closed:
+            raise StorageError(f"{self.path}: this project was closed. Open it again to change it.")
+        with self._lock:
+            with self._transaction(write=True) as db:
+                self._catch_up(db)
+                self._refuse_conflict(event)
+                if isinstance(event, Edited):
+                    with decoding(self.path):
+                        self._parts.write_pairs(db, event.layer, event.states)
+                    kind, name = "edit", event.layer
+                else:
+                    self._parts.write(db, event.part, event.name, event.value)
+                    kind, name = event.part, event.name
+                head = Commit.add(db, kind, name, append_rows(db, map(row_of, event.changes)))
+            # An interrupt that lands before this line does no harm: the event is pulled like another's.
+            self.head = head
+            self.log.extend(event.changes)
+
+    def _refuse_conflict(self, ours: Event) -> None:
+        for theirs in self._unpulled:
+            if what := _overlap(ours, theirs):
+                who = theirs.changes[-1].who if theirs.changes else "someone"
+                raise ConflictError(
+                    f"{self.path}: {who} changed {what} in another kernel first. "
+                    "That change stands, and this one was not made."
+                )
+
+    def pull(self) -> Sequence[Event]:
+        with self._lock:
+            if not self.closed:
+                with self._transaction() as db:
+                    self._catch_up(db)
+            events, self._unpulled = self._unpulled, []
+            return events
+
+    def _catch_up(self, db: Connection) -> None:
+        rows = db.execute("SELECT * FROM commits WHERE id > ? ORDER BY id", (self.head.id,))
+        if commits := [Commit(*row) for row in rows]:
+            with decoding(self.path):
+                events = self._events(db, commits)
+            self.head = commits[-1]
+            self._unpulled += events
+            self.log.extend(change for event in events for change in event.changes)
+
+    def _events(self, db: Connection, commits: list[Commit]) -> list[Event]:
+        """The commits as events. The file holds only the newest values, so those are what they carry."""
+        replaced: dict[tuple[str, str], list[Change]] = {(c.kind, c.name): [] for c in commits}
+        replaced = {key: changes for key, changes in replaced.items() if key[0] != "edit"}
+        steps: list[tuple[str, tuple[Change, ...], set[int]]] = []
+        touched: defaultdict[str, set[int]] = defaultdict(set)
+        for before, commit in zip([self.head, *commits], commits, strict=False):
+            bounds = (before.log_length, commit.log_length)
+            rows = db.execute("SELECT * FROM log WHERE id > ? AND id <= ? ORDER BY id", bounds)
+            changes = tuple(change_of(row[1:], len(self._parts.source)) for row in rows)
+            if changes and ("layer", commit.name) in replaced:
+                replaced["layer", commit.name] += changes
+            elif changes:
+                pairs = {c.pair for c in changes if c.kind != "view" and c.pair is not None}
+                steps.append((commit.name, changes, pairs))
+                touched[commit.name] |= pairs
+        states = {name: dict(self._parts.read_pairs(db, name, pairs)) for name, pairs in touched.items()}
+        return [
+            *(
+                Replaced(part, name, self._parts.read(db, part, name), tuple(changes))  # type: ignore[arg-type]
+                for (part, name), changes in replaced.items()
+            ),
+            *(Edited(name, changes, {k: states[name][k] for k in pairs}) for name, changes, pairs in steps),
+        ]
+
+    def has_stamp(self, stamp: str) -> bool:
+        """Whether this project has passed through the state that a commit left."""
+        with self._transaction() as db:
+            return bool(scalar(db, "SELECT 1 FROM commits WHERE stamp = ?", stamp))
+
+    def close(self) -> None:
+        self.closed = True
+
+
+def _subject(event: Event) -> tuple[str, str] | None:
+    if isinstance(event, Replaced):
+        return event.part, event.name
+    return ("layer", event.layer) if event.states else None
+
+
+def _overlap(ours: Event, theirs: Event) -> str | None:
+    """What both events change, in words."""
+    subject = _subject(ours)
+    if subject is None or subject != _subject(theirs):
+        return None
+    if isinstance(ours, Edited) and isinstance(theirs, Edited):
+        shared = ours.states.keys() & theirs.states.keys()
+        return f"pair {min(shared)} of layer {ours.layer!r}" if shared else None
+    return describe(*subject)
+
+
+def describe(part: str, name: str) -> str:
+    """A part as messages name it."""
+    return "the scheme" if part == "scheme" else f"{part} {name!r}"
+
+
+def locate(path: PathLike) -> Path:
+    """A path that stays right when the notebook changes folder."""
+    return Path(path).expanduser().resolve()
+
+
+def load(path: Path) -> tuple[Corpus, FileJournal]:
+    """The corpus in a project file, and the journal that is attached to it."""
+    identify(path)
+    with transaction(path) as db, decoding(path):
+        check_structure(db, path)
+        parts = Parts.from_file(db)
+        corpus = Corpus(parts.source, parts.target)
+        for event in parts.read_all(db):
+            corpus.absorb(event)
+        head = Commit.newest(db)
+        require(head.log_length == (scalar(db, "SELECT max(id) FROM log") or 0), "the log is incomplete")
+        journal = FileJournal(path, parts, scalar(db, "SELECT stamp FROM commits ORDER BY id"), head)
+    journal.log.check_newest()
+    corpus.journal = journal
+    return corpus, journal
+
+
+def open(path: PathLike) -> Corpus:
+    """Open a project file. From here on, each change to the corpus is stored as it is made.
+
+    A read-only file opens too, and refuses changes with `StorageError`. A newer, damaged or foreign
+    file raises `InputError` and is left as it is.
+    """
+    file = locate(path)
+    if not file.exists():
+        raise FileNotFoundError(errno.ENOENT, "there is no such project file", os.fspath(path))
+    if not file.is_file():
+        raise InputError("this is not an alignwidget project file", path)
+    try:
+        return load(file)[0]
+    except UnusableError as error:
+        raise InputError(str(error).removeprefix(f"{file}: "), path) from error

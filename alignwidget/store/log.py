@@ -1,0 +1,143 @@
+"""The edit log in a project file, read only as far as it is asked for."""
+
+import json
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import AbstractContextManager
+from itertools import islice
+from pathlib import Path
+from sqlite3 import Connection
+from typing import Any, get_args
+
+from alignwidget.core.edits import Edit
+from alignwidget.core.log import Change, Kind, Log
+
+from .blocks import require
+from .database import checksum, decoding, scalar, to_json
+
+Row = tuple[Any, ...]
+"""The columns of the table `log`, from `step` to `checksum`."""
+
+_KINDS = get_args(Kind)
+
+
+def row_of(change: Change) -> Row:
+    """A change, with each value of the type that SQLite will give back."""
+    values = (
+        str(change.step),
+        change.kind,
+        change.layer,
+        None if change.pair is None else int(change.pair),
+        str(change.who),
+        float(change.when),
+        float(change.seconds) if change.seconds > 0 else 0.0,  # SQLite stores neither NaN nor -0.0
+        int(bool(change.gold_visible)),
+        change.reverts,
+        to_json(change.edit.to_json()),
+        to_json(change.inverse.to_json()),
+    )
+    return *values, checksum(*values)
+
+
+def change_of(row: Row, n_pairs: int) -> Change:
+    """Read and check what `row_of` gave."""
+    step, kind, layer, pair, who, when, seconds, gold_visible, reverts, edit, inverse, expected = row
+    require(checksum(*row[:-1]) == expected, "a checksum in the log is wrong")
+    placed = pair is None if kind == "layer" else isinstance(pair, int) and 0 <= pair < n_pairs
+    require(kind in _KINDS and placed, "a log entry does not fit the text")
+    return Change(
+        step=step,
+        kind=kind,
+        layer=layer,
+        pair=pair,
+        edit=Edit.from_json(json.loads(edit)),
+        inverse=Edit.from_json(json.loads(inverse)),
+        who=who,
+        when=float(when),
+        seconds=float(seconds),
+        gold_visible=bool(gold_visible),
+        reverts=reverts,
+    )
+
+
+def append_rows(db: Connection, rows: Iterable[Row]) -> int:
+    """Add to the log, and return its new length."""
+    before = scalar(db, "SELECT max(id) FROM log") or 0
+    db.executemany(f"INSERT INTO log VALUES (NULL{', ?' * 12})", rows)
+    db.execute(
+        "INSERT INTO opened SELECT layer, pair, gold_visible AND kind != 'view' FROM log "
+        "WHERE id > ? AND pair IS NOT NULL "
+        "ON CONFLICT (layer, pair) DO UPDATE SET edited_with_gold = 1 WHERE excluded.edited_with_gold",
+        (before,),
+    )
+    return scalar(db, "SELECT max(id) FROM log") or 0
+
+
+class StoredLog(Log):
+    """The log of a project file, as far as this process has seen it."""
+
+    def __init__(
+        self, path: Path, reading: Callable[[], AbstractContextManager[Connection]], n_pairs: int, length: int
+    ) -> None:
+        self._path, self._reading, self._n_pairs, self._length = path, reading, n_pairs, length
+        self._opened: dict[str, tuple[set[int], set[int]]] = {}
+
+    def extend(self, changes: Iterable[Change]) -> None:
+        """Take note of changes that are in the file already."""
+        for change in changes:
+            self._length += 1
+            if change.pair is not None and change.layer in self._opened:
+                opened, with_gold = self._opened[change.layer]
+                opened.add(change.pair)
+                if change.gold_visible and change.kind != "view":
+                    with_gold.add(change.pair)
+
+    def rows(self, layer: str | None = None, *, newest_first: bool = False) -> Iterator[Row]:
+        """Like `select`, but not decoded. Batches keep the file unlocked while the caller works."""
+        of_layer = "" if layer is None else "AND layer = :layer"
+        query = (
+            f"SELECT * FROM log WHERE id > :low AND id < :high {of_layer} "
+            f"ORDER BY id {'DESC' if newest_first else 'ASC'} LIMIT :size"
+        )
+        bounds, size = {"low": 0, "high": self._length + 1}, 32
+        while True:
+            with self._reading() as db:
+                batch = db.execute(query, {**bounds, "layer": layer, "size": size}).fetchall()
+            yield from (row[1:] for row in batch)
+            if len(batch) < size:
+                return
+            bounds["high" if newest_first else "low"] = batch[-1][0]
+            size = min(4 * size, 8192)
+
+    def select(self, layer: str | None = None, *, newest_first: bool = False) -> Iterator[Change]:
+        with decoding(self._path):
+            yield from (change_of(row, self._n_pairs) for row in self.rows(layer, newest_first=newest_first))
+
+    def check_newest(self) -> None:
+        """Meet any damage in recent entries now, before anything is written."""
+        for _ in islice(self.select(newest_first=True), 160):
+            pass
+
+    def has_step(self, step: str) -> bool:
+        with self._reading() as db:
+            return bool(scalar(db, "SELECT 1 FROM log WHERE step = ?", step))
+
+    def _sets(self, layer: str) -> tuple[set[int], set[int]]:
+        with self._reading() as db:  # which also holds off `extend` until the sets are in place
+            query = "SELECT pair, edited_with_gold FROM opened WHERE layer = ? AND pair >= 0 AND pair < ?"
+            with decoding(self._path):
+                rows = {int(pair): gold for pair, gold in db.execute(query, (layer, self._n_pairs))}
+            return self._opened.setdefault(layer, (set(rows), {pair for pair in rows if rows[pair]}))
+
+    def opened(self, layer: str) -> set[int]:
+        return (self._opened.get(layer) or self._sets(layer))[0].copy()
+
+    def edited_with_gold(self, layer: str) -> set[int]:
+        return (self._opened.get(layer) or self._sets(layer))[1].copy()
+
+    def __len__(self) -> int:
+        return self._length
+
+
+def rows_of(log: Log) -> Iterator[Row]:
+    """The rows of any log."""
+    return log.rows() if isinstance(log, StoredLog) else map(row_of, log)

@@ -1,0 +1,217 @@
+"""Several annotators' project files as one corpus."""
+
+import dataclasses
+import heapq
+import os
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import chain, count, groupby
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from tqdm import tqdm
+
+from alignwidget.core.corpus import Corpus
+from alignwidget.core.errors import InputError, notify
+from alignwidget.core.events import Edited, Part, Replaced
+from alignwidget.core.files import PathLike
+from alignwidget.core.layer import Layer
+from alignwidget.core.log import Change
+from alignwidget.core.marks import Status
+from alignwidget.core.scheme import Scheme
+from alignwidget.core.text import check_same_text
+
+from .comparing import EDITS, Version, is_blank, same
+from .journal import describe, locate
+from .journal import open as open_project
+
+
+@dataclasses.dataclass(frozen=True, eq=False)
+class _File:
+    label: str
+    version: Version
+    changes: Mapping[str, list[Change]]
+
+
+def merge(paths: Iterable[PathLike] | Mapping[str, PathLike], *, combine: bool = False) -> Corpus:
+    """Merge project files with the same text into a new corpus, which has no file until you save it.
+
+    A layer that went different ways is kept once for each file, as `annotator.maria` for `maria.alignwidget`.
+    Pass a dict of paths to choose the labels. With `combine`, such a layer is also joined under its own
+    name, for annotators who divided the pairs among them. Logs and casebooks are merged too.
+    """
+    labelled = dict(paths) if isinstance(paths, Mapping) else _labelled(paths)
+    if not labelled:
+        raise InputError("there are no project files to merge")
+    merged, files = None, []
+    for label, path in tqdm(labelled.items(), "Reading", delay=1, leave=False):
+        corpus = open_project(path)
+        if merged is None:
+            merged, first = Corpus(corpus.source, corpus.target), path
+        check_same_text(merged, corpus, f"{first} and {path}")
+        changes = defaultdict(list)
+        for change in corpus.log:
+            changes[change.layer].append(change)
+        files.append(_File(label, Version.of(corpus, corpus.log), dict(changes)))
+    assert merged is not None
+    merged.scheme = _joined_scheme([file.version.parts["scheme", ""] for file in files])
+    taken = {key for file in files for key in file.version.parts}
+    for part, name in dict.fromkeys(key for file in files for key in file.version.parts):
+        if part not in ("scheme", "layer"):
+            _merge_part(merged, files, part, name, taken)
+    _merge_layers(merged, files, taken, combine)
+    return merged
+
+
+def _labelled(paths: Iterable[PathLike]) -> dict[str, PathLike]:
+    """Each file under its name, or its folder's if they share one, or else its number."""
+    if isinstance(paths, str | os.PathLike):
+        raise InputError("merge takes a list of project files")
+    files = {locate(path): path for path in paths}
+    stems = [Path(path).stem for path in files.values()]
+    folders = [file.parent.name for file in files]
+    numbered = [f"{stem}-{n}" for n, stem in enumerate(stems, 1)]
+    labels = next(each for each in (stems, folders, numbered) if len(set(each)) == len(each))
+    return dict(zip(labels, files.values(), strict=True))
+
+
+def _free_name(part: Part, name: str, file: _File, taken: set[tuple[Part, str]]) -> str:
+    options = chain([f"{name}.{file.label}"], (f"{name}.{file.label}-{n}" for n in count(2)))
+    free = next(option for option in options if (part, option) not in taken)
+    taken.add((part, free))
+    return free
+
+
+def _joined_scheme(schemes: Sequence[Scheme]) -> Scheme:
+    first = schemes[0]
+    if all(scheme == first for scheme in schemes):
+        return first
+    notify("the files have different schemes; the merged one allows all that any of them does")
+    return dataclasses.replace(
+        first,
+        name="custom",
+        shape=first.shape if all(scheme.shape == first.shape for scheme in schemes) else "general",
+        possible=any(scheme.possible for scheme in schemes),
+        complete=all(scheme.complete for scheme in schemes),
+        link_types={k: v for scheme in schemes for k, v in dict(scheme.link_types).items()},  # type: ignore[arg-type]
+        word_tags={k: v for scheme in schemes for k, v in dict(scheme.word_tags).items()},  # type: ignore[arg-type]
+    )
+
+
+def _joined_json(first: Any, second: Any) -> Any:
+    """All the keys of two dicts, or all the records of two lists. ValueError if they contradict."""
+    if first == second:
+        return first
+    if isinstance(first, dict) and isinstance(second, dict):
+        return first | {k: _joined_json(first[k], v) if k in first else v for k, v in second.items()}
+    if (
+        isinstance(first, list)
+        and isinstance(second, list)
+        and all(isinstance(x, dict) for x in first + second)
+    ):
+        return first + [record for record in second if record not in first]
+    raise ValueError
+
+
+def _merge_part(
+    merged: Corpus, files: list[_File], part: Part, name: str, taken: set[tuple[Part, str]]
+) -> None:
+    values = {file: file.version.parts[part, name] for file in files if (part, name) in file.version.parts}
+    kept = [values.pop(next(iter(values)))]
+    for file, value in values.items():
+        if any(same(part, value, other) for other in kept):
+            continue
+        if part == "document":
+            try:
+                kept[0] = _joined_json(kept[0], value)
+                continue
+            except ValueError:
+                pass
+        kept.append(value)
+        free = _free_name(part, name, file, taken)
+        merged.absorb(Replaced(part, free, value))
+        notify(f"{describe(part, name)} is different in {file.label}; that version is kept as {free!r}")
+    merged.absorb(Replaced(part, name, kept[0]))
+
+
+def _covers(later: _File, earlier: _File, name: str) -> bool:
+    """Whether one file's layer holds all the work in another's: it is the same, or was edited further."""
+    ours, theirs = (file.version.parts["layer", name] for file in (later, earlier))
+    lacks, added = earlier.version.news(later.version, name), later.version.news(earlier.version, name)
+    if lacks.intersection(EDITS):
+        return False
+    continued = name in earlier.version.steps and "layer" not in lacks | added
+    return continued or is_blank(theirs) or same("layer", ours, theirs)
+
+
+def _merge_layers(merged: Corpus, files: list[_File], taken: set[tuple[Part, str]], combine: bool) -> None:
+    histories: list[list[list[Change]]] = []
+    present = (name for file in files for part, name in file.version.parts if part == "layer")
+    for name in dict.fromkeys(chain(present, *(file.changes for file in files))):
+        kept: list[_File] = []
+        for file in files:
+            if ("layer", name) in file.version.parts and not any(_covers(k, file, name) for k in kept):
+                kept = [*(k for k in kept if not _covers(file, k, name)), file]
+        names = {file: name if len(kept) == 1 else _free_name("layer", name, file, taken) for file in kept}
+        for file, new in names.items():
+            layer = file.version.parts["layer", name].replace(source=merged.source, target=merged.target)
+            merged.absorb(Replaced("layer", new, layer))
+        histories += _histories(files, name, names)
+        if len(kept) > 1:
+            notify(
+                f"layer {name!r} differs between files, and is kept as {', '.join(map(repr, names.values()))}"
+            )
+            if combine:
+                merged[name] = _combined(name, kept)
+    # Steps are interleaved by time, but each layer keeps its own order, whatever the clocks said.
+    for step in heapq.merge(*histories, key=lambda step: step[0].when):
+        merged.absorb(Edited(step[0].layer, tuple(step), {}))
+
+
+def _histories(files: list[_File], name: str, names: Mapping[_File, str]) -> Iterator[list[list[Change]]]:
+    """The steps of each new layer. Time counts once, even for a step that two of them share."""
+    counted: set[str] = set()
+    own = {step for file in names for step in file.version.steps.get(name, ())}
+
+    def steps(file: _File, layer: str, skip: set[str]) -> Iterator[list[Change]]:
+        for step, group in groupby(file.changes.get(name, ()), lambda change: change.step):
+            if step not in skip:
+                timed = step not in counted
+                yield [dataclasses.replace(c, layer=layer, seconds=c.seconds * timed) for c in group]
+        counted.update(file.version.steps.get(name, ()))
+
+    # What only the other files logged comes first, out of the way of undo.
+    others = [step for file in files if file not in names for step in steps(file, name, own | counted)]
+    counted -= own
+    if len(names) == 1:
+        yield others + list(steps(next(iter(names)), name, set()))
+    else:
+        yield others
+        yield from (list(steps(file, layer, set())) for file, layer in names.items())
+
+
+def _combined(name: str, files: list[_File]) -> Layer:
+    """Each pair from the file in which it has come furthest, or else was edited last."""
+    layers: list[Layer] = [file.version.parts["layer", name] for file in files]
+    n_pairs = len(layers[0])
+    stages = {Status.ABSENT: 0, Status.PROPOSED: 1, Status.STARTED: 2, Status.DONE: 3, Status.REJECTED: 3}
+    stage = np.array([stages[status] for status in Status])[np.array([layer.status for layer in layers])]
+    shared = set.intersection(*(set(file.version.steps.get(name, ())) for file in files))
+    edited = np.zeros(stage.shape)
+    for row, file in zip(edited, files, strict=True):
+        for change in file.changes.get(name, ()):
+            if change.kind in EDITS and change.step not in shared:
+                row[change.pair] = change.when
+    chosen = np.lexsort((-edited, -stage, edited == 0), axis=0)[0]
+    if twice := int(((edited > 0).sum(axis=0) > 1).sum()):
+        notify(
+            f"{twice:,} of the pairs in {name!r} were edited in several files; it takes the furthest of each"
+        )
+    table = sum((layer.table for layer in layers[1:]), layers[0].table)
+    return layers[0].replace(
+        table=table.take(chosen * n_pairs + np.arange(n_pairs)),
+        notes={
+            k: note for n, layer in enumerate(layers) for k, note in layer.notes.items() if chosen[k] == n
+        },
+    )

@@ -1,0 +1,160 @@
+"""Writing a whole project file, without destroying work that is stored there."""
+
+import os
+from collections.abc import Iterable
+from contextlib import ExitStack
+from pathlib import Path
+from weakref import WeakKeyDictionary
+
+from tqdm import tqdm
+
+from alignwidget.core.corpus import Corpus
+from alignwidget.core.errors import ConflictError, InputError, StorageError, notify
+from alignwidget.core.events import Part, Replaced
+from alignwidget.core.files import PathLike, atomic_path
+from alignwidget.core.log import Log
+from alignwidget.core.text import check_same_text
+
+from .comparing import EDITS, Version, is_blank, same
+from .database import UnusableError, check_writable, creating, transaction
+from .journal import Commit, FileJournal, describe, load, locate
+from .log import append_rows, rows_of
+from .parts import Parts, parts_of
+
+_REMEDY = "Choose another name, or pass overwrite=True to replace it."
+# The stamps of the files that each corpus has written. It may replace them until someone else writes.
+_written: WeakKeyDictionary[Corpus, set[str]] = WeakKeyDictionary()
+
+
+def save(corpus: Corpus, path: PathLike, *, overwrite: bool = False, keep_open: bool = False) -> None:
+    """Write a project file, whole or not at all. With `keep_open`, later changes are stored in it too.
+
+    Without `overwrite`, work in the file is safe. If the file holds all of the corpus and more, as when
+    a notebook is run again, it stays as it is. If each has work that the other lacks, `StorageError`
+    says what.
+    """
+    file = locate(path)
+    if not file.parent.is_dir():
+        raise StorageError(f"{path}: there is no folder {file.parent}.")
+    if file.exists() and not file.is_file():
+        raise StorageError(f"{path}: this is a folder or a device. Give the name of a file.")
+    with corpus.lock:
+        own = corpus.journal if isinstance(corpus.journal, FileJournal) else None
+        log = corpus.log
+        if own:
+            keep_open = keep_open or (own.path == file and not own.closed)
+            try:
+                corpus.refresh()
+                own.log.check_newest()
+            except UnusableError:
+                notify(f"{own.path} is gone, replaced or damaged, so this corpus is saved without its log")
+                own, log = None, Log()
+        if own and own.path == file and not own.closed:
+            return
+        stored = journal = None
+        if _occupied(file) and not overwrite:
+            stored, journal = _load_same_text(file, corpus)
+            stamp = journal.head.stamp
+            is_ancestor = stamp in _written.get(corpus, ()) or bool(own and own.has_stamp(stamp))
+            if not _file_suffices(
+                file, Version.of(corpus, log), Version.of(stored, journal.log), is_ancestor
+            ):
+                stored = None
+        if stored is None:
+            stamp_of_copy = own.head.stamp if own else None
+            journal = _write(corpus, log, file, stamp_of_copy, journal, overwrite)
+            _written.setdefault(corpus, set()).add(journal.head.stamp)
+        if keep_open:
+            corpus.journal = journal
+            if stored is not None:
+                _adopt(corpus, stored)
+
+
+def _occupied(file: Path) -> bool:
+    return file.exists() and file.stat().st_size > 0
+
+
+def _load_same_text(file: Path, corpus: Corpus) -> tuple[Corpus, FileJournal]:
+    try:
+        stored, journal = load(file)
+        check_same_text(stored, corpus, f"{file}: the project in this file and the corpus")
+    except (UnusableError, InputError) as error:
+        raise StorageError(f"{str(error).rstrip('.')}. {_REMEDY}") from error
+    return stored, journal
+
+
+def _file_suffices(file: Path, ours: Version, theirs: Version, is_ancestor: bool) -> bool:
+    """True if there is nothing to write, and False if writing loses no work. Otherwise this raises."""
+    extra = theirs.beyond(ours)
+    if is_ancestor:
+        return list(ours.parts) == list(theirs.parts) and ours.steps == theirs.steps and not extra
+    work = [key for key in extra if _is_work(theirs, ours, *key)]
+    if not ours.beyond(theirs):
+        if work:
+            notify(f"{file} was left as it is: it holds all of this corpus, and also work on {_listed(work)}")
+        return True
+    if work:
+        raise StorageError(
+            f"{file} holds work that this corpus lacks, on {_listed(work)}. "
+            f"To go on with that work, use alignwidget.open. {_REMEDY}"
+        )
+    return False
+
+
+def _is_work(theirs: Version, ours: Version, part: Part, name: str) -> bool:
+    """Settings, empty layers and an aligner's older proposals are not."""
+    if part != "layer":
+        return part != "scheme"
+    if theirs.news(ours, name).intersection(EDITS):
+        return True
+    layer = theirs.parts.get((part, name))
+    if layer is None or is_blank(layer):
+        return False
+    return (
+        (part, name) not in ours.parts
+        or bool(layer.notes)
+        or not layer.has_status("absent", "proposed").all()
+    )
+
+
+def _listed(keys: Iterable[tuple[Part, str]]) -> str:
+    return ", ".join(describe(*key) for key in keys)
+
+
+def _write(
+    corpus: Corpus, log: Log, file: Path, stamp: str | None, replaced: FileJournal | None, overwrite: bool
+) -> FileJournal:
+    check_writable(file)
+    parts = Parts(corpus.source, corpus.target)
+    with ExitStack() as lock, atomic_path(file) as scratch:
+        with creating(scratch, file) as db:
+            parts.write_text(db)
+            for (part, name), value in tqdm(parts_of(corpus).items(), "Saving", delay=1, leave=False):
+                parts.write(db, part, name, value)
+            rows = tqdm(rows_of(log), "Saving the log", total=len(log), delay=1, leave=False)
+            head = Commit.add(db, "save", "", append_rows(db, rows), stamp)
+        if replaced:
+            unchanged = Commit.newest(lock.enter_context(transaction(file, write=True))) == replaced.head
+        else:
+            unchanged = overwrite or not _occupied(file)
+            # SQLite would take the journal of a killed writer, and roll the new file back with it.
+            file.with_name(f"{file.name}-journal").unlink(missing_ok=True)
+        if not unchanged:
+            raise ConflictError(f"{file}: another kernel wrote to this file meanwhile. It was not replaced.")
+        if os.name == "nt":
+            lock.close()  # Windows replaces no open file, which also protects a writer that comes now
+    return FileJournal(file, parts, head.stamp, head)
+
+
+def _adopt(corpus: Corpus, stored: Corpus) -> None:
+    """Bring a corpus up to a file that has gone further."""
+    ours, theirs = parts_of(corpus), parts_of(stored)
+    for part, name in ours | theirs:
+        old, new = ours.get((part, name)), theirs.get((part, name))
+        if old is None or new is None or not same(part, old, new):
+            value = (
+                new.replace(source=corpus.source, target=corpus.target)
+                if part == "layer" and new is not None
+                else new
+            )
+            corpus.absorb(Replaced(part, name, value))
