@@ -1,0 +1,232 @@
+"""Files as checked UTF-8 lines, and the writing of several files whole or not at all."""
+
+import codecs
+import gzip
+import re
+import sys
+import zlib
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import ExitStack
+from functools import cached_property
+from io import BufferedIOBase, BytesIO
+from itertools import chain, islice
+from pathlib import Path
+
+from alignwidget.core.errors import InputError
+from alignwidget.core.files import PathLike, atomic_path
+
+from . import limits
+from .messages import counted, quote
+
+BLOCK = 1 << 18
+"""Bytes handled at a time: small enough for a block's tokens to stay in the processor's cache."""
+
+_HELD = 64 << 20
+_ENCODING = 'name it with the encoding option, as in encoding="{0}" or --encoding {0}'
+
+Chunks = Iterable[str] | bytes
+"""What a writer gives for one file: pieces of text, or bytes that are ready."""
+
+
+def plain_name(path: PathLike) -> Path:
+    """The path without `.gz`."""
+    path = Path(path)
+    return path.with_suffix("") if path.suffix.lower() == ".gz" else path
+
+
+def suffix_of(path: PathLike) -> str:
+    """The last suffix other than `.gz`, in lower case."""
+    return plain_name(path).suffix.lower()
+
+
+def beside(path: PathLike, suffix: str) -> Path:
+    """The file of the same name with another suffix, packed if only that exists."""
+    other = plain_name(path).with_suffix(suffix)
+    packed = other.with_name(other.name + ".gz")
+    return packed if packed.exists() and not other.exists() else other
+
+
+def _measured(stream: BufferedIOBase, path: Path) -> Iterator[bytes]:
+    size = lines = 0
+    while chunk := stream.read(1 << 20):
+        size, lines = size + len(chunk), lines + chunk.count(b"\n")
+        if size > limits.MAX_BYTES or lines > limits.MAX_LINES:
+            limit = f"{limits.MAX_BYTES >> 20:,} MiB unpacked and {limits.MAX_LINES:,} lines"
+            raise InputError(f"the file is too large: the limit is {limit}. Split it.", path)
+        yield chunk
+
+
+def _load(path: Path) -> bytes:
+    with path.open("rb") as raw:
+        stream = gzip.GzipFile(fileobj=raw) if raw.peek(2)[:2] == b"\x1f\x8b" else raw
+        held = BytesIO()
+        try:
+            chunks = _measured(stream, path)
+            held.writelines(islice(chunks, _HELD >> 20))
+            if raw.seekable() and held.tell() == _HELD:
+                # The rest is measured before it is kept, so that refusing a file takes little memory.
+                for _ in chunks:
+                    pass
+                stream.seek(_HELD)
+                chunks = _measured(stream, path)
+            held.writelines(chunks)
+        except (EOFError, zlib.error, gzip.BadGzipFile) as error:
+            cause = f"the gzip data is damaged or cut short ({error}). Copy or pack it again."
+            raise InputError(cause, path) from None
+        return held.getvalue()
+
+
+def _check_encoding(encoding: str) -> str:
+    try:
+        "".encode(encoding)
+        return codecs.lookup(encoding).name
+    except (LookupError, ValueError):
+        raise InputError(f"there is no text encoding {encoding!r}; try utf-8, latin-1 or gb18030") from None
+
+
+class File:
+    """A file, unpacked, in memory. Only a line feed ends a line; a BOM and CRLF leave no trace."""
+
+    def __init__(self, path: PathLike, encoding: str = "utf-8") -> None:
+        self.path, self.encoding = Path(path), _check_encoding(encoding)
+        self.raw = _load(self.path)
+
+    @cached_property
+    def data(self) -> bytes:
+        """The text as UTF-8, with a line feed after each line."""
+        data = self.raw
+        if self.encoding not in ("utf-8", "utf-8-sig"):
+            data = self._decode(data, self.encoding).encode(errors="surrogatepass")
+        if b"\0" in data[:4]:
+            cause = "the file is not text, or is UTF-16. If it is UTF-16, " + _ENCODING.format("utf-16")
+            raise self.error(cause, 1)
+        if b"\xef" in data:  # cat leaves the BOM of each file at the start of a line
+            data = data.removeprefix(codecs.BOM_UTF8).replace(b"\n" + codecs.BOM_UTF8, b"\n")
+        if data.count(b"\r", 0, BLOCK) > 1 and b"\n" not in data:
+            raise self.error("lines end in a carriage return alone. Save the file with LF or CRLF.", 1)
+        if data and not data.endswith(b"\n"):
+            data += b"\n"
+        if b"\r" in data:
+            data = data.replace(b"\r\n", b"\n")
+            if b"\r\n" in data:
+                data = re.sub(rb"(?<!\r)\r++\n", b"\n", data)
+        return data
+
+    def _decode(self, data: bytes, encoding: str = "utf-8", line: int = 1) -> str:
+        try:
+            return data.decode(encoding)
+        except UnicodeDecodeError as error:
+            line += data[: error.start].decode(encoding, "replace").count("\n")
+            near = data[max(error.start - 20, 0) : error.end + 20].decode(encoding, "replace")
+            likely = "utf-16" if data[:2] in (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE) else "latin-1"
+            raise self.error(
+                f"byte 0x{data[error.start]:02x}, in {quote(near)}, is not {encoding.upper()}. "
+                f"If the file has another encoding, {_ENCODING.format(likely)}.",
+                line,
+            ) from None
+        except UnicodeError as error:
+            raise self.error(f"this is not {encoding} ({error}); {_ENCODING.format('utf-8')}") from None
+
+    @cached_property
+    def n_lines(self) -> int:
+        return self.data.count(b"\n")
+
+    @cached_property
+    def head(self) -> list[str]:
+        """The first lines that are not blank, cut short, from which a format is recognised."""
+        lines = self.data[:BLOCK].decode(errors="replace").split("\n")
+        return list(islice((line for line in lines[:-1] or lines if line.strip(" \t")), 50))
+
+    def text(self) -> str:
+        """The whole text, with no limit on the length of a line."""
+        return self._decode(self.data)
+
+    def blocks(self) -> Iterator[tuple[int, str]]:
+        """Runs of whole lines, each with the number of its first line."""
+        data, start, line = self.data, 0, 1
+        with ExitStack() as stack:
+            bar = None
+            if len(data) > 32 * BLOCK:
+                from tqdm import tqdm
+
+                style = {"unit": "B", "unit_scale": True, "delay": 1, "leave": False}
+                bar = stack.enter_context(tqdm(desc=f"Reading {self.path.name}", total=len(data), **style))  # type: ignore[call-overload]
+            while start < len(data):
+                end = data.rfind(b"\n", start, start + BLOCK) + 1 or data.index(b"\n", start) + 1
+                if end - start > limits.MAX_LINE_BYTES:
+                    raise self.error(
+                        f"the line has {end - start:,} bytes; the limit is {limits.MAX_LINE_BYTES:,}. "
+                        "Put each sentence on a line of its own.",
+                        line,
+                    )
+                block = self._decode(data[start:end], line=line)
+                yield line, block
+                if bar is not None:
+                    bar.update(end - start)
+                start, line = end, line + block.count("\n")
+
+    def batches(self) -> Iterator[tuple[int, list[str]]]:
+        """Lists of lines, each with the number of its first line."""
+        return ((line, block[:-1].split("\n")) for line, block in self.blocks())
+
+    def __iter__(self) -> Iterator[str]:
+        return chain.from_iterable(lines for _, lines in self.batches())
+
+    def line(self, number: int) -> str:
+        """One line, counted from 1. Slow: for messages."""
+        return next(islice(self, number - 1, None), "")
+
+    def error(self, cause: str, line: int | None = None) -> InputError:
+        return InputError(cause, self.path, line)
+
+    def unequal(self, other: object, ours: int, theirs: int, remedy: str = "") -> InputError:
+        """The error for a file that should be as long as another."""
+        if 0 < ours - theirs < 100 and self.data.endswith(b"\n" * (ours - theirs + 1)):
+            remedy = "The extra lines are empty, but an empty line is a pair too: delete them."
+        return self.error(
+            f"the file has {counted(ours, 'pair')}, but {other} has {theirs:,}. "
+            + (remedy or "Line N of each must belong to pair N: look for a missing or extra line."),
+            min(ours, theirs) + 1,
+        )
+
+
+def _encoded(chunks: Chunks, encoding: str, path: Path) -> Iterator[bytes]:
+    if isinstance(chunks, bytes):
+        yield chunks
+        return
+    encoder, line = codecs.getincrementalencoder(_check_encoding(encoding))(), 1
+    for chunk in chunks:
+        try:
+            yield encoder.encode(chunk)
+        except UnicodeEncodeError as error:
+            cause = f"{chunk[error.start]!r} cannot be written as {encoding}. Choose another encoding."
+            raise InputError(cause, path, line + chunk.count("\n", 0, error.start)) from None
+        line += chunk.count("\n")
+
+
+def write_files(files: Mapping[Path, Chunks], encoding: str, companions: Iterable[Path] = ()) -> None:
+    """Write all of the files or none. A name ending in `.gz` is packed, and `-` is standard output.
+
+    `companions` are files that the user did not name, and so may not be replaced by other content.
+    """
+    ready = {path: _encoded(chunks, encoding, path) for path, chunks in files.items()}
+    for path in filter(Path.exists, companions):
+        ready[path] = iter([data := b"".join(ready[path])])
+        if _load(path) != data:
+            cause = "this file belongs with the output, but holds something else. Move it, or choose another name."
+            raise InputError(cause, path)
+    with ExitStack() as stack:
+        scratch = {path: stack.enter_context(atomic_path(path)) for path in ready if str(path) != "-"}
+        for path, pieces in ready.items():
+            if path not in scratch:
+                sys.stdout.flush()
+                sys.stdout.buffer.writelines(pieces)
+                sys.stdout.buffer.flush()
+                continue
+            with scratch[path].open("wb") as stream:
+                if plain_name(path) == path:
+                    stream.writelines(pieces)
+                    continue
+                # No name and no time in the header, so that the same links give the same bytes.
+                with gzip.GzipFile("", "wb", 6, stream, mtime=0) as packed:
+                    packed.writelines(pieces)

@@ -1,0 +1,72 @@
+"""`source ||| target`, as fast_align reads it, and with links and a score after, as it writes it."""
+
+import re
+from pathlib import Path
+
+from . import pharaoh
+from .content import Content, Files, Format, Options
+from .disk import File, suffix_of
+from .fields import read_fields, write_fields
+from .messages import quote
+from .sentences import check_writable
+
+
+def recognise(file: File) -> bool:
+    """Bars are in more of the first lines than tabs are, or tabs come only after them."""
+    bars = sum("|||" in line for line in file.head)
+    tabs = sum("\t" in line.strip() for line in file.head)
+    return bars > tabs or (bars == tabs > 0 and suffix_of(file.path) != ".tsv" and not _tabular(file))
+
+
+def _tabular(file: File) -> bool:
+    return all(re.search(r"\t(?!\|\|\|)", line.strip().replace("|||\t", "")) for line in file.head)
+
+
+def _n_fields(file: File) -> int:
+    """Two, unless the first lines all go on with links, or with links and a number."""
+    rows = [line.split("|||") for line in file.head]
+    for n in (3, 4):
+        fitting = [row for row in rows if len(row) == n and pharaoh.is_links(row[2])]
+        if 2 * len(fitting) > len(rows) and any(row[-1].strip() for row in fitting):
+            return n
+        if n == 3 and rows and len(fitting) == len(rows):
+            return n
+    return 2
+
+
+def read(file: File, options: Options) -> Content:
+    n = _n_fields(file)
+    form = " ||| ".join(["source", "target", "links", "score"][:n])
+
+    def split(line: str, number: int) -> list[str]:
+        fields = line.split("|||")
+        if len(fields) == n and "||||" not in line:
+            return fields
+        if not line.strip(" \t"):
+            return ["", ""]
+        found = "a run of more than three bars" if "||||" in line else f"{len(fields) - 1} of them"
+        remedy = " If ||| is a token, put the two sides in two files." if len(fields) > n else ""
+        raise file.error(
+            f"expected {form}, with {n - 1} ||| separator{'s' * (n > 2)}, "
+            f"but found {found} in {quote(line)}.{remedy}",
+            number,
+        )
+
+    return read_fields(file, split)
+
+
+def write(content: Content, path: Path, options: Options) -> Files:
+    check_writable(content.sides, "source ||| target", ["|||"])
+    return {path: write_fields(content, " ||| ", options)}
+
+
+FORMAT = Format(
+    name="fast-align",
+    summary="source ||| target, and perhaps ||| links",
+    read=read,
+    write=write,
+    recognise=recognise,
+    text=True,
+    keeps=pharaoh.FORMAT.keeps,
+    fixed=False,
+)

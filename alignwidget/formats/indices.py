@@ -1,0 +1,196 @@
+"""Base and direction, which a file of links does not state and a wrong guess does not betray."""
+
+from dataclasses import dataclass, replace
+from typing import NamedTuple
+
+import numpy as np
+
+from alignwidget.core.errors import InputError, notify
+from alignwidget.core.ragged import Bools, Ints
+from alignwidget.core.table import NONE, LinkTable
+
+from .content import Content, Format, Options
+from .disk import File
+from .messages import counted, option, quote
+
+MANY_LINES = 5
+"""Zero-based links use index 0 on most lines, so this many lines without it are no accident."""
+
+STRAY_SHARE = 0.03
+"""Links outside their sentence are strays if at most this share of pairs has one. More is a wrong file."""
+
+_BASES = ("zero-based", "one-based")
+
+
+class Reading(NamedTuple):
+    """What to take from each index, and whether the target's comes first."""
+
+    shift: int
+    swapped: bool
+
+    def apply(self, table: LinkTable) -> LinkTable:
+        if self.shift:
+            shifted = [np.maximum(side - self.shift, NONE) for side in (table.source, table.target)]
+            mixed = not table.is_word.all()  # NULL and 0 now coincide, so the rows need sorting again
+            table = replace(table, source=shifted[0], target=shifted[1])
+            table = table.transpose().transpose() if mixed else table
+        return table.transpose() if self.swapped else table
+
+
+@dataclass
+class Evidence:
+    """A file's links as they are written, with the sentence lengths of its pairs if those are known."""
+
+    file: File
+    format: Format
+    content: Content
+    options: Options
+    lengths: tuple[Ints, Ints] | None
+    named: bool = False
+    """Whether the user named the format."""
+
+    def __post_init__(self) -> None:
+        self.table = self.content.links
+        self.zero_is_null = "source nulls" in self.format.keeps and self.format.base == 1
+
+    def misfits(self, reading: Reading) -> Bools:
+        """The rows that cannot be right under a reading."""
+        first, second = self.table.source, self.table.target
+        bad = np.zeros(self.table.n_links, bool)
+        if reading.shift:
+            bad = (first <= 0) & (second <= 0) if self.zero_is_null else (first == 0) | (second == 0)
+        if self.lengths:
+            counts = np.diff(self.table.offsets)
+            for side, lengths in zip(
+                (first, second), self.lengths[:: -1 if reading.swapped else 1], strict=True
+            ):
+                bad |= side >= np.repeat((lengths + reading.shift).astype(np.int32), counts)
+        return bad
+
+    def fits(self, reading: Reading) -> bool:
+        return not self.misfits(reading).any()
+
+    def describe(self, row: int, reading: Reading) -> tuple[int | None, str]:
+        """The line of a row that does not fit, and why it does not."""
+        pair, i, j = (int(column[row]) for column in (self.table.pair, self.table.source, self.table.target))
+        line, item = self.content.place(pair, i, j)
+        base = self.format.base if self.format.fixed else reading.shift
+        how = f"{_BASES[base]}, {'target' if reading.swapped else 'source'} first"
+        size = ""
+        if self.lengths:
+            size = f"a pair of {self.lengths[0][pair]:,} source and {self.lengths[1][pair]:,} target tokens"
+        if reading.shift and 0 in (i, j):
+            return line, f"link {quote(item)} uses index 0{size and ' in '}{size}, but is read as {how}"
+        return line, f"link {quote(item)}, read as {how}, is outside {size}"
+
+    def refusal(self, tried: list[Reading]) -> InputError:
+        """The first misfit under the best of the readings tried, and a reading that would fit."""
+        best = min(tried, key=lambda reading: int(self.misfits(reading).sum()))
+        bad = self.misfits(best)
+        line, cause = self.describe(int(bad.argmax()), best)
+        if (more := int(bad.sum()) - 1) > 0:
+            cause += f"; {counted(more, 'more link')} cannot be right either"
+        shifts = (0,) if self.format.fixed else (best.shift, 1 - best.shift)
+        others = [Reading(s, swapped) for swapped in (best.swapped, not best.swapped) for s in shifts]
+        remedy = "Correct the link, or check that the text is the one that was aligned, with the same tokens."
+        if other := next(filter(self.fits, others), None):
+            given = []
+            if other.swapped != best.swapped:
+                given.append(option("first", "target" if other.swapped else "source"))
+            if other.shift != best.shift and self.options.base is not None:
+                given.append(option("base", other.shift))
+            what = (
+                "The transposed file" if other.swapped != best.swapped else f"A {_BASES[other.shift]} reading"
+            )
+            remedy = f"{what} would fit: if that is right, give {' and '.join(given)}."
+        elif self.format.name == "pharaoh" and replace(self, format=_with_nulls(self.format)).fits(
+            Reading(1, best.swapped)
+        ):
+            remedy += f" If it is one-based and 0 means no word, give {option('format', 'talp')}."
+        return self.file.error(f"{cause}. {remedy}", line)
+
+    def undecided(self, why: str) -> InputError:
+        line = self.content.line(int(self.table.pair[0]))
+        choice = f"{option('base', 0)} or {option('base', 1)}"
+        return self.file.error(f"the index base cannot be told: {why}. Give {choice}.", line)
+
+
+def _with_nulls(format: Format) -> Format:
+    return replace(format, base=1, keeps=format.keeps | {"source nulls"})
+
+
+def _without_strays(evidence: Evidence, reading: Reading) -> LinkTable:
+    """Where base and direction are fixed, a few links past the end of a sentence are slips of the pen."""
+    table, bad = evidence.table, evidence.misfits(reading)
+    if not bad.any():
+        return table
+    spoiled = np.count_nonzero(table.count(bad))
+    few = bad.sum() <= 2 or spoiled <= max(1, STRAY_SHARE * np.count_nonzero(np.diff(table.offsets)))
+    doubtful = evidence.options.first is None and not evidence.content.text
+    if not few or (doubtful and bad.sum() > 1 and evidence.fits(Reading(0, not reading.swapped))):
+        raise evidence.refusal([reading])
+    rows = np.flatnonzero(bad).tolist()
+    named = [evidence.describe(row, reading) for row in rows[:5]]
+    listed = "; ".join(f"line {line}: {cause}" if line else cause for line, cause in named)
+    rest = f"; and {len(rows) - 5:,} more" if len(rows) > 5 else ""
+    if doubtful and evidence.fits(Reading(0, not reading.swapped)):
+        rest += f". The transposed file would fit: if that is right, give {option('first', 'target')}"
+    notify(
+        f"{evidence.file.path}: set aside {counted(len(rows), 'stray link')}. {listed[0].upper()}{listed[1:]}{rest}."
+    )
+    return table.where(~bad)
+
+
+def _choose_base(evidence: Evidence) -> int:
+    """The base, when both fit."""
+    table, format = evidence.table, evidence.format
+    if (table.source == 0).any() or (table.target == 0).any():
+        raise evidence.undecided("index 0 may be the first word, or may stand for no word")
+    lines = np.count_nonzero(np.diff(table.offsets))
+    few = lines < MANY_LINES
+    # Plain Pharaoh has no base of its own. The other formats have one that files seldom depart from.
+    own_base = format.name != "pharaoh" and (evidence.named or format.text)
+    if (own_base and (few or format.base == 1)) or (few and not evidence.lengths and format.base == 0):
+        notify(
+            f"{evidence.file.path} never uses index 0, and was read as {_BASES[format.base]}. "
+            f"If it is not, give {option('base', 1 - format.base)}."
+        )
+        return format.base
+    if evidence.lengths:
+        raise evidence.undecided("no link uses index 0, and both bases fit the text")
+    raise evidence.undecided(
+        f"none of its {lines:,} lines of links uses index 0, so it is probably one-based, "
+        "but there is no text to check that against"
+    )
+
+
+def settle(evidence: Evidence) -> tuple[LinkTable, Reading]:
+    """The links, zero-based and source first, and the reading that made them so."""
+    format, options, table = evidence.format, evidence.options, evidence.table
+    swapped = (options.first or format.first) == "target"
+    if format.fixed:
+        if options.base not in (None, format.base):
+            cause = f"the {format.name} format is always {_BASES[format.base]}"
+            raise evidence.file.error(f"{cause}; leave out {option('base', options.base)}")
+        reading = Reading(0, swapped)
+        return reading.apply(_without_strays(evidence, reading)), reading
+    shifts = (0, 1) if options.base is None else (options.base,)
+    tried = [Reading(shift, swapped) for shift in shifts]
+    fitting = list(filter(evidence.fits, tried))
+    if not fitting and format.first == "target" and options.first is None:
+        # Berkeley's "foreign first" does not say which side of this corpus is the foreign one.
+        fitting = list(filter(evidence.fits, (Reading(shift, False) for shift in shifts)))
+    if not fitting:
+        if format.first == "target" and options.base != 1 and not evidence.fits(Reading(0, not swapped)):
+            return tried[0].apply(_without_strays(evidence, tried[0])), tried[0]
+        raise evidence.refusal(tried)
+    reading = fitting[0]
+    if not table.n_links:
+        return table, reading
+    if len(fitting) > 1:
+        reading = fitting[_choose_base(evidence)]
+    elif reading.swapped != swapped or (options.base is None and reading.shift != format.base):
+        order = "target" if reading.swapped else "source"
+        why = "only that fits the text" if evidence.lengths else "it has the link 0-0"
+        notify(f"{evidence.file.path} was read as {_BASES[reading.shift]}, {order} first, since {why}.")
+    return reading.apply(table), reading

@@ -1,0 +1,213 @@
+"""Lines of space-separated links or groups, which most formats of links are.
+
+A corpus of millions of links spells only some thousands of different items, so each spelling is parsed
+once, in Python, and NumPy does the rest.
+"""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import cache
+from itertools import islice
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from alignwidget.core.ragged import Ints, gather, offsets_of
+from alignwidget.core.shapes import groups
+from alignwidget.core.table import NONE, LinkTable
+from alignwidget.core.tokens import MAX_TOKENS
+
+from . import limits
+from .disk import File
+from .messages import quote
+from .sentences import BATCH, Splitter, rows
+
+_REMEMBERED = 200_000
+MAX_TYPES = 1_000
+
+
+class Item(NamedTuple):
+    """A group: each of `sources` is linked to each of `targets`. `(NONE,)` is an empty side."""
+
+    sources: Sequence[int]
+    targets: Sequence[int]
+    possible: bool = False
+    type: str | None = None
+    score: float = np.nan
+
+
+class BadItem(ValueError):
+    """An item cannot be read. The text follows the quoted item in a message."""
+
+
+def index(digits: str, base: int = 0) -> int:
+    """A token's position less `base`, so that the 0 of a one-based format becomes `NONE`."""
+    if len(digits) > 9 or (value := int(digits) - base) >= MAX_TOKENS:
+        raise BadItem(f"has an index past the limit of {MAX_TOKENS:,} tokens in a sentence. Correct it.")
+    return value
+
+
+class LinkBuilder:
+    """Collects the links of a file."""
+
+    def __init__(self, file: File, parse: Callable[[str], Item]) -> None:
+        self.file, self.parse = file, parse
+        self.n_pairs = 0
+        self._types: dict[str | None, int] = {None: 0}
+        self._allowed = limits.SPARE_LINKS + len(file.raw)
+        self._parts: list[dict[str, Any]] = []
+        self._forget()
+
+    def _forget(self) -> None:
+        self._splitter = Splitter()
+        self._known = self._arrays([])
+
+    def _arrays(self, items: Sequence[Item]) -> dict[str, Any]:
+        sources, targets, possible, types, scores = zip(*items, strict=True) if items else ((),) * 5
+        codes = [self._types.setdefault(name, len(self._types)) for name in types]
+        if len(self._types) > MAX_TYPES:
+            raise self.file.error(
+                f"there are more than {MAX_TYPES:,} different link types. Check the format."
+            )
+        return {
+            "sources": np.array([i for side in sources for i in side], np.int32),
+            "targets": np.array([j for side in targets for j in side], np.int32),
+            "n_sources": np.fromiter(map(len, sources), np.int64),
+            "n_targets": np.fromiter(map(len, targets), np.int64),
+            "possible": np.array(possible, bool),
+            "type": np.array(codes, np.int16),
+            "probability": np.array(scores, np.float32),
+        }
+
+    def add(self, cells: str | Sequence[str], lines: int | Sequence[int]) -> None:
+        """Add pairs from their items: a block of lines, or a string for each pair."""
+        block = cells if isinstance(cells, str) else "".join(cell + "\n" for cell in cells)
+        if not block:
+            return
+        if len(self._splitter.numbers) > _REMEMBERED:  # with scores, hardly an item comes twice
+            self._forget()
+        seen = len(self._splitter.numbers)
+        ids, lengths = self._splitter.split(block.replace("\t", " ").replace("\u00a0", " "))
+        numbers = range(lines, lines + len(lengths)) if isinstance(lines, int) else lines
+        pair = np.repeat(np.arange(len(lengths), dtype=np.int32), lengths)
+        new = []
+        for word in islice(self._splitter.numbers, seen, None):
+            try:
+                new.append(self.parse(word))
+            except BadItem as error:
+                at = pair[(ids == self._splitter.numbers[word]).argmax()]
+                raise self.file.error(f"{quote(word)} {error}", numbers[at]) from None
+        if new:
+            arrays = self._arrays(new)
+            self._known = {name: np.concatenate([old, arrays[name]]) for name, old in self._known.items()}
+        self._expand(self._known, ids, pair, numbers)
+
+    def add_items(self, items: Sequence[Item], pair: Sequence[int], lines: Sequence[int | None]) -> None:
+        """Add one pair for each of `lines` from items that are parsed already. `pair` counts from 0."""
+        self._expand(self._arrays(items), np.arange(len(items)), np.array(pair, np.int32), lines)
+
+    def _expand(self, known: dict[str, Any], ids: Ints, pair: Ints, lines: Sequence[int | None]) -> None:
+        sizes = known["n_sources"] * known["n_targets"]
+        counts = np.bincount(pair, sizes[ids], len(lines)).astype(np.int64)
+        check_counts(self.file, counts, lines)
+        if counts.sum() > self._allowed:
+            raise self.file.error(
+                f"the groups so far stand for more links than the limit: {limits.SPARE_LINKS:,}, "
+                "and one for each byte of the file. Split the file.",
+                lines[int((counts.cumsum() > self._allowed).argmax())],
+            )
+        self._allowed -= int(counts.sum())
+        if (sizes == 1).all():
+            source, target = known["sources"][ids], known["targets"][ids]
+        else:
+            offsets, at = gather(offsets_of(known["n_sources"]), ids)
+            owner = np.repeat(np.arange(len(ids)), np.diff(offsets))
+            offsets, to = gather(offsets_of(known["n_targets"]), ids[owner])
+            source, target = np.repeat(known["sources"][at], np.diff(offsets)), known["targets"][to]
+            owner = np.repeat(owner, np.diff(offsets))
+            ids, pair = ids[owner], pair[owner]
+        labels = {name: known[name][ids] for name in ("possible", "type", "probability")}
+        # Sorted a block at a time, which is quicker and leaner than all at once.
+        table = LinkTable.build(len(lines), pair, source, target, **labels)
+        self._parts.append({n: getattr(table, n) for n in ("source", "target", "origin", "status", *labels)})
+        self._parts[-1]["offsets"] = np.diff(table.offsets)
+        self.n_pairs += len(lines)
+
+    def build(self) -> LinkTable:
+        if not self._parts:
+            return LinkTable.build(0)
+        parts = self._parts
+        columns: dict[str, Any] = {n: np.concatenate([part.pop(n) for part in parts]) for n in list(parts[0])}
+        return LinkTable(offsets_of(columns.pop("offsets")), **columns, type_names=tuple(self._types))
+
+    def find(self, cell: str, i: int, j: int) -> str:
+        """The item in a line that holds a link."""
+        for word in cell.split():
+            try:
+                item = self.parse(word)
+            except BadItem:
+                continue
+            if i in item.sources and j in item.targets:
+                return word
+        return f"{i}-{j}"
+
+
+def check_counts(file: File, counts: Ints, lines: Sequence[int | None]) -> None:
+    """Refuse a pair with too many links."""
+    if (over := counts > limits.MAX_LINKS).any():
+        at = int(over.argmax())
+        cause = f"the pair has {counts[at]:,} links; the limit is {limits.MAX_LINKS:,}. Split the pair."
+        raise file.error(cause, lines[at])
+
+
+def batches(table: LinkTable) -> Iterator[tuple[int, LinkTable]]:
+    """The table in runs of pairs, each with the number of its first."""
+    for start in range(0, table.n_pairs, BATCH):
+        yield start, table.take(np.arange(start, min(start + BATCH, table.n_pairs)))
+
+
+def spell_links(
+    table: LinkTable, spell: Callable[[int, int, bool], str]
+) -> Iterator[tuple[LinkTable, list[str]]]:
+    """Runs of pairs, each with the spelling of its rows."""
+
+    @cache
+    def spelled(key: int) -> str:
+        return spell((key >> 15) - 1, (key >> 1 & 0x3FFF) - 1, bool(key & 1))
+
+    for _, part in batches(table):
+        keys = (part.source + 1) << 15 | (part.target + 1) << 1 | part.possible
+        yield part, list(map(spelled, keys.tolist()))
+
+
+def with_scores(items: list[str], table: LinkTable, separator: str) -> list[str]:
+    """Each item followed by its link's probability, if it has one."""
+    scores = table.probability.astype(str).tolist()
+    return [item if p == "nan" else f"{item}{separator}{p}" for item, p in zip(items, scores, strict=True)]
+
+
+def link_lines(
+    table: LinkTable, spell: Callable[[int, int, bool], str], score_after: str | None = None
+) -> Iterator[str]:
+    """A line for each pair. With `score_after`, that and the probability follow each link."""
+    for part, items in spell_links(table, spell):
+        yield from rows(with_scores(items, part, score_after) if score_after else items, part.offsets)
+
+
+def grouped(table: LinkTable) -> Iterator[list[Item]]:
+    """Each pair's groups, from a table whose groups are complete. An empty side is `()`."""
+    for _, part in batches(table):
+        found = groups(part)
+        sides: list[Iterable[tuple[int, ...]]] = []
+        for column, members, sizes in (
+            (part.source, found.source_rows, found.source_sizes),
+            (part.target, found.target_rows, found.target_sizes),
+        ):
+            flat, ends = tuple(column[members].tolist()), offsets_of(sizes).tolist()
+            sides.append(map(flat.__getitem__, map(slice, ends, ends[1:])))
+        types = map(part.type_names.__getitem__, part.type[found.first_row].tolist())
+        items = map(Item, *sides, part.possible[found.first_row].tolist(), types)
+        for n in np.bincount(part.pair[found.first_row], minlength=part.n_pairs).tolist():
+            yield list(islice(items, n))
+
+
+EMPTY = (NONE,)

@@ -1,0 +1,154 @@
+"""What a format cannot hold: counted and said, and where links would change, chosen by the user."""
+
+from dataclasses import replace
+from pathlib import Path
+from typing import Literal
+
+import numpy as np
+
+from alignwidget.core import shapes
+from alignwidget.core.errors import InputError
+from alignwidget.core.marks import Status
+from alignwidget.core.ragged import Bools, find
+from alignwidget.core.table import NONE, LinkTable, link_keys
+
+from .content import Content, Format
+from .messages import counted, option
+
+Reshape = Literal["add", "drop"]
+Possible = Literal["sure", "drop"]
+
+
+def _where(table: LinkTable, rows: Bools) -> str:
+    pairs = np.flatnonzero(table.count(rows))
+    return f"in {counted(len(pairs), 'pair')} (the first is pair {pairs[0]})"
+
+
+def _thinned(table: LinkTable, format: Format) -> Bools:
+    """The rows to drop for the format's shape. An incomplete group is thinned until it is one-to-many."""
+    drop = shapes.surplus(table)
+    if format.shape == "groups":
+        found = shapes.groups(table)
+        drop &= found.missing[found.of_row] > 0
+    return drop
+
+
+def _contradicted(table: LinkTable) -> Bools:
+    """The not-translated marks on tokens that also have a link."""
+    word, bad = table.is_word, np.zeros(table.n_links, bool)
+    for side, other in ((table.source, table.target), (table.target, table.source)):
+        if (marked := other == NONE).any():
+            keys = link_keys(table.pair, side, np.zeros_like(side))
+            bad[marked] = find(keys[marked], np.sort(keys[word])) >= 0
+    return bad
+
+
+class Fitting:
+    """Makes links fit a format, keeping a list of what that changes."""
+
+    def __init__(self, content: Content, format: Format, path: Path) -> None:
+        self.content, self.format, self.path = content, format, path
+        self.table = content.links
+        self.changed: list[str] = []
+        self.lost: list[str] = []
+        self.questions: list[str] = []
+
+    def settle_possible(self, choice: Possible | None) -> None:
+        table, name = self.table, self.format.name
+        rows = table.possible & table.is_word
+        if not rows.any() or (choice is None and "possible" in self.format.keeps):
+            return
+        what = f"{counted(int(rows.sum()), 'possible link')} {_where(table, rows)}"
+        if choice == "drop":
+            self.table = table.where(~rows)
+            self.changed.append(f"dropped {what}")
+            return
+        self.table = replace(table, possible=np.zeros(table.n_links, bool))
+        self.changed.append(f"made sure {what}")
+        if choice is None:
+            self.questions.append(
+                f"{name} has no possible links, and there are {what}. Give {option('possible', 'sure')} to "
+                f"write them as ordinary links, or {option('possible', 'drop')} to leave them out."
+            )
+
+    def settle_shape(self, choice: Reshape | None) -> None:
+        table, name = self.table, self.format.name
+        if self.format.shape == "general" or not (drop := _thinned(table, self.format)).any():
+            return
+        fewer, where = counted(int(drop.sum()), "link"), _where(table, drop)
+        more = counted(int(shapes.misfits(table, "groups").sum()), "link")
+        if choice == "drop":
+            self.table = table.where(~drop)
+            self.changed.append(f"dropped {fewer} {where}")
+        elif self.format.shape == "one-to-many":
+            self.questions.append(
+                f"{name} lets a target token have only one link, so {fewer} would be dropped {where}. "
+                f"Give {option('reshape', 'drop')} to keep each token's best link."
+            )
+        elif choice == "add":
+            self.table = shapes.complete_groups(table)
+            self.changed.append(f"added {more} {where}, to complete groups")
+        else:
+            self.questions.append(
+                f"{name} holds only complete groups, and there are incomplete ones {where}. Give "
+                f"{option('reshape', 'add')} to add {more}, or {option('reshape', 'drop')} to drop {fewer}."
+            )
+
+    def _lose(self, n: object, noun: str) -> None:
+        if count := int(np.sum(n)):  # type: ignore[call-overload]
+            self.lost.append(counted(count, noun))
+
+    def settle_labels(self, scores: bool) -> None:
+        table, keeps, notes = self.table, self.format.keeps, self.content.notes
+        drop = np.zeros(table.n_links, bool)
+        if "source nulls" not in keeps:
+            drop |= table.target == NONE
+        if "target nulls" not in keeps:
+            drop |= table.source == NONE
+        if self.format.shape != "general":
+            drop |= _contradicted(table)
+        self._lose(drop, "not-translated mark")
+        table = self.table = table.where(~drop)
+        if "types" not in keeps:
+            self._lose(table.type > 0, "link type")
+        elif self.format.shape == "groups" and table.type.any():
+            found = shapes.groups(table)  # a group has one type: that of its first link
+            self._lose(table.type != table.type[found.first_row][found.of_row], "link type")
+        if "tags" not in keeps:
+            self._lose(sum(len(each.tags) for each in notes.values()), "word tag")
+        if "comments" not in keeps:
+            self._lose(sum(bool(each.comment) for each in notes.values()), "comment")
+        self._lose(sum(each.flagged for each in notes.values()), "flag")
+        if not scores and not table.has_status(Status.PROPOSED).any():  # an aligner's are seldom wanted
+            self._lose(~np.isnan(table.probability), "link score")
+        if "rejected" not in keeps and (n := int(table.has_status(Status.REJECTED).sum())):
+            self.changed.append(f"wrote {counted(n, 'rejected pair')} like any other")
+        if self.format.missing != "absent" and (n := int(table.has_status(Status.ABSENT).sum())):
+            self.changed.append(f"wrote {counted(n, 'absent pair')} as having no links")
+
+
+def fit(
+    content: Content,
+    format: Format,
+    path: Path,
+    *,
+    reshape: Reshape | None,
+    possible: Possible | None,
+    scores: bool,
+) -> tuple[Content, str]:
+    """The content as the format can hold it, and a message on what that changes, if anything."""
+    if reshape not in (None, "add", "drop"):
+        raise InputError(f'reshape is "add" or "drop", not {reshape!r}')
+    if possible not in (None, "sure", "drop"):
+        raise InputError(f'possible is "sure" or "drop", not {possible!r}')
+    if scores and "scores" not in format.keeps:
+        raise InputError(f"{format.name} cannot hold link scores; leave out {option('scores')}", path)
+    fitting = Fitting(content, format, path)
+    fitting.settle_possible(possible)
+    fitting.settle_shape(reshape)
+    if fitting.questions:
+        raise InputError("not written, since links would change. " + " Also, ".join(fitting.questions), path)
+    fitting.settle_labels(scores)
+    said = fitting.changed + [f"left out {', '.join(fitting.lost)}"] * bool(fitting.lost)
+    message = f"Writing {path} as {format.name} {'; '.join(said)}." if said else ""
+    return replace(content, table=fitting.table), message

@@ -1,0 +1,78 @@
+"""Text in two files, one for each language, with a sentence on each line."""
+
+import re
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+from alignwidget.core.errors import notify
+from alignwidget.core.text import Text
+
+from .content import Content, Files
+from .disk import File
+from .joining import key_of, numbers_of
+from .messages import quote
+from .sentences import TextBuilder, as_lines, check_writable, sentences
+
+_WRAPPED = re.compile(r"""[ \t]*<s snum=["']?([^\s>"']+)["']? ?>(.*)</s>[ \t]*""", re.DOTALL)
+_NUMBERED = re.compile(r"([^\t ]+)\t(.*)", re.DOTALL)
+
+
+def _wrapping(file: File) -> tuple[re.Pattern[str], str] | None:
+    if any(line.lstrip().startswith("<s snum=") for line in file.head[:2]):
+        return _WRAPPED, "<s snum=N> sentence </s>"
+    names = [m[1] for line in file.head if (m := _NUMBERED.fullmatch(line)) and re.search("[0-9]", m[1])]
+    return (_NUMBERED, "id<TAB>sentence") if 2 * len(set(names)) > len(file.head) else None
+
+
+def read_side(file: File, *, null_first: bool = False) -> tuple[Text, list[str] | None]:
+    """The sentences, and their ids if they have any. `null_first` drops TALP's leading `NULL`."""
+    builder, wrapping, ids = TextBuilder(file), _wrapping(file), list[str]()
+    for first, batch in file.batches():
+        lines: Sequence[int] = range(first, first + len(batch))
+        if wrapping:
+            lines = [number for number, line in zip(lines, batch, strict=True) if line.strip(" \t")]
+            found = []
+            for number in lines:
+                if not (match := wrapping[0].fullmatch(line := batch[number - first])):
+                    cause = f"expected {wrapping[1]}, as on the other lines, but found {quote(line)}"
+                    raise file.error(cause, number)
+                ids.append(match[1])
+                found.append(match[2])
+            batch = found
+        if null_first:
+            batch = [re.sub(r"^ *NULL(?: |$)", "", line) for line in batch]
+        builder.add(batch, lines)
+    return builder.build(), ids if wrapping else None
+
+
+def read(source_file: File, target_file: File, *, null_first: bool = False) -> Content:
+    source, ids = read_side(source_file, null_first=null_first)
+    target, others = read_side(target_file, null_first=null_first)
+    if len(source) > len(target):
+        raise source_file.unequal(target_file.path, len(source), len(target))
+    if len(source) < len(target):
+        raise target_file.unequal(source_file.path, len(target), len(source))
+    if ids and others and ids != others:
+        for line, (ours, theirs) in enumerate(zip(ids, others, strict=True), 1):
+            if key_of(ours) != key_of(theirs):
+                cause = f"the sentence has the id {quote(theirs)}, but {quote(ours)} in {source_file.path}"
+                raise target_file.error(f"{cause}. Put both files in the same order.", line)
+    for file in (source_file, target_file):
+        if len(file.head) > 1 and all(" ||| " in line for line in file.head):
+            notify(
+                f"{file.path} was read as one language, though its lines hold |||. If it has both, give it alone."
+            )
+    return Content(text=(source, target), ids=ids or others)
+
+
+def write(content: Content, paths: tuple[Path, Path], *, wrapped: bool = False) -> Files:
+    """`wrapped` writes `<s snum=N>` around each sentence."""
+    check_writable(content.sides, "plain text")
+    numbers = numbers_of(content) if wrapped else []
+
+    def lines(text: Text) -> Iterator[str]:
+        if not wrapped:
+            return sentences(text)
+        return (f"<s snum={n}> {line} </s>" for n, line in zip(numbers, sentences(text), strict=True))
+
+    return {path: as_lines(lines(text)) for path, text in zip(paths, content.sides, strict=True)}

@@ -1,0 +1,48 @@
+"""The formats, and how a file's format is known."""
+
+from collections.abc import Mapping
+from types import MappingProxyType
+
+from alignwidget.core.errors import InputError
+from alignwidget.core.files import PathLike
+
+from . import fast_align, pharaoh, tsv
+from .content import Format
+from .disk import File, suffix_of
+from .messages import option, quote
+
+# A file is of the first format that recognises it, so the more particular ones come first.
+FORMATS: Mapping[str, Format] = MappingProxyType(
+    {module.FORMAT.name: module.FORMAT for module in (pharaoh, fast_align, tsv)}
+)
+"""Every format, by name."""
+
+
+def named(name: str) -> Format:
+    if name not in FORMATS:
+        raise InputError(f"there is no format {name!r}; the formats are {', '.join(sorted(FORMATS))}")
+    return FORMATS[name]
+
+
+def recognised(file: File, *, links: bool) -> Format:
+    """The format of a file that should hold links, or else text."""
+    if found := next((format for format in FORMATS.values() if format.recognise(file)), None):
+        return found
+    if not file.head:
+        return named("pharaoh" if links else "fast-align")
+    if links and any(pharaoh.ITEM.fullmatch(word) for line in file.head for word in line.split()[:3]):
+        return named("pharaoh")  # its reader will name the faulty item
+    expected = "links such as 0-0 1-1" if links else "source ||| target, or source<TAB>target"
+    remedy = "" if links else " If it holds one language, give the other language's file too."
+    raise file.error(
+        f"expected {expected}, but found {quote(file.head[0])}.{remedy} If the file is of another format, "
+        f"give {option('format', 'NAME')}, with one of {', '.join(sorted(FORMATS))}.",
+        next(number for number, line in enumerate(file, 1) if line.strip(" \t")),
+    )
+
+
+def for_output(path: PathLike, name: str | None, default: str) -> Format:
+    """The format that is named, or else the one that the file's ending stands for."""
+    if name is not None:
+        return named(name)
+    return next((format for format in FORMATS.values() if suffix_of(path) in format.suffixes), named(default))

@@ -1,0 +1,149 @@
+"""From corpora and layers to files."""
+
+from dataclasses import replace
+from pathlib import Path
+
+from alignwidget.core.corpus import Corpus
+from alignwidget.core.errors import InputError, notify
+from alignwidget.core.files import PathLike
+from alignwidget.core.layer import Layer
+from alignwidget.core.table import LinkTable
+
+from . import losses, parallel, registry
+from .content import Content, Files, Format, Options, Side, turned
+from .disk import write_files
+from .losses import Possible, Reshape
+from .messages import option
+
+
+def content_of(corpus: Corpus | None, layer: Layer | None) -> Content:
+    """What there is to write of a corpus, a layer, or both."""
+    content = Content()
+    if corpus is not None:
+        metadata = dict(corpus.metadata)
+        ids = metadata.pop("id", None)
+        content = Content(
+            text=(corpus.source, corpus.target),
+            ids=None if ids is None else list(map(str, ids)),
+            metadata=metadata,
+            attributes=dict(corpus.attributes),
+            documents=dict(corpus.documents),
+            scheme=corpus.scheme.name,
+        )
+    if layer is not None:
+        content = replace(content, text=(layer.source, layer.target), table=layer.table, notes=layer.notes)
+    return content
+
+
+def write_content(
+    content: Content,
+    format: Format,
+    path: Path,
+    options: Options,
+    *,
+    reshape: Reshape | None = None,
+    possible: Possible | None = None,
+    encoding: str = "utf-8",
+    also: Files | None = None,
+) -> None:
+    """Write one format, with the files in `also`, and then say what was lost."""
+    if format.text and content.text is None:
+        raise InputError(
+            f"{format.name} needs the text, and the input has none. Give {option('text', 'FILE')}."
+        )
+    if format.fixed and options.base not in (None, format.base):
+        raise InputError(
+            f"{format.name} always counts from {format.base}; leave out {option('base', options.base)}"
+        )
+    if format.text and options.first == "target":
+        raise InputError(f"{format.name} holds the text, source first; leave out {option('first', 'target')}")
+    message = ""
+    if content.table is None and format.fixed:
+        content = replace(content, table=LinkTable.build(content.n_pairs))
+    elif content.table is not None:
+        if (options.first or format.first) == "target":
+            content = replace(content, table=content.table.transpose(), notes=turned(content.notes))
+        content, message = losses.fit(
+            content, format, path, reshape=reshape, possible=possible, scores=options.scores
+        )
+    files = format.write(content, path, options)
+    write_files(files | (also or {}), encoding, [each for each in files if each != path])
+    if message:
+        notify(message)
+
+
+def text_files(content: Content, path: Path, target: Path, format: str | None) -> Files:
+    """The two sides in two files, as they go with links of a format."""
+    if path.resolve() == target.resolve():
+        raise InputError("source and target need two different files", path)
+    return parallel.write(content, (path, target), wrapped=format == "naacl")
+
+
+def write(
+    corpus: Corpus,
+    path: PathLike,
+    target: PathLike | None = None,
+    *,
+    format: str | None = None,
+    layer: str | None = None,
+    scores: bool = False,
+    reshape: Reshape | None = None,
+    possible: Possible | None = None,
+    encoding: str = "utf-8",
+) -> None:
+    """Write a corpus's text to two files, or to one that holds both sides.
+
+    The format follows the name's ending, and is otherwise `source ||| target`. A format made for links
+    as well as text gets those of `layer`, which may be left out if the corpus has only one. The other
+    options are those of `write_links`.
+    """
+    if not isinstance(corpus, Corpus):
+        raise TypeError(f"write takes a corpus, not {type(corpus).__name__}; for a layer, use write_links")
+    if target is not None:
+        if layer is not None or (format is not None and registry.named(format).text):
+            raise InputError("two files hold plain text alone; write the links with write_links()")
+        write_files(text_files(content_of(corpus, None), Path(path), Path(target), format), encoding)
+        return
+    chosen = registry.for_output(path, format, "fast-align")
+    if layer is None and chosen.name != "fast-align" and corpus.layers:
+        if len(corpus.layers) > 1:
+            raise InputError(f"{chosen.name} holds one layer; choose among {list(corpus.layers)} with layer=")
+        layer = corpus.layers[0]
+    if layer is None and not chosen.text:
+        raise InputError(
+            f"{chosen.name} holds links alone, and this corpus has none; give two files for its text"
+        )
+    content = content_of(corpus, None if layer is None else corpus[layer])
+    options = Options(scores=scores)
+    write_content(content, chosen, Path(path), options, reshape=reshape, possible=possible, encoding=encoding)
+
+
+def write_links(
+    layer: Layer,
+    path: PathLike,
+    *,
+    format: str | None = None,
+    base: int | None = None,
+    first: Side | None = None,
+    scores: bool = False,
+    reshape: Reshape | None = None,
+    possible: Possible | None = None,
+    encoding: str = "utf-8",
+) -> None:
+    """Write a layer: by default as Pharaoh, zero-based and source first. A name ending in `.gz` is packed.
+
+    Whatever the format cannot hold is counted in a notice. If links themselves would change, nothing is
+    written until you choose: `possible` makes possible links "sure" or has them "drop", and `reshape`
+    will "add" or "drop" links to reach the format's shape. `scores` writes each link's probability.
+    """
+    if not isinstance(layer, Layer):
+        raise TypeError(f'write_links takes a layer, such as corpus["gold"], not {type(layer).__name__}')
+    write_content(
+        content_of(layer._corpus, layer),
+        registry.for_output(path, format, "pharaoh"),
+        Path(path),
+        Options(base=base, first=first, scores=scores),
+        reshape=reshape,
+        possible=possible,
+        encoding=encoding,
+    )
