@@ -1,0 +1,155 @@
+"""Precision and recall for each sentence: the prealignment, the annotator, and the change between them."""
+
+import itertools
+import math
+from collections.abc import Iterable, Sequence
+from typing import TYPE_CHECKING, TypedDict, Unpack
+
+import numpy as np
+
+from alignwidget.core.corpus import Corpus
+from alignwidget.core.errors import InputError
+
+from . import theme
+from .paired_counts import MEASURES, Comparison, Paired, Sort
+
+if TYPE_CHECKING:
+    import altair as alt
+    import pandas as pd
+
+_PIXELS_FOR_A_MARK = 8
+_ZOOM_STEP = 4
+_MOST_ROWS = 25_000
+_ORDERS = {"position": "position", "delta": "change in F1", "score": "F1"}
+_numbers = itertools.count(1)
+
+
+class Choice(TypedDict, total=False):
+    """The options of `paired_scores`."""
+
+    start_from: str | None
+    gold: str | None
+    pairs: Iterable[int] | None
+    sort: Sort
+    descending: bool
+    coarse: bool
+    possible: bool
+    not_translated: bool
+
+
+def _compare(
+    corpus: Corpus,
+    layer: str,
+    *,
+    start_from: str | None = None,
+    gold: str | None = None,
+    pairs: Iterable[int] | None = None,
+    sort: Sort = "position",
+    descending: bool = False,
+    **options: bool,
+) -> tuple[Comparison, Paired]:
+    if start_from is None and gold in (None, layer):
+        raise InputError(f"there is nothing to compare {layer!r} with; name a layer as start_from or as gold")
+    for name in (layer, start_from, gold):
+        if name is not None:
+            corpus[name]  # raises for a misspelt name, listing the layers
+    with corpus.lock:
+        comparison = Comparison(corpus, layer, start_from, gold, **options)
+    chosen = None if pairs is None else np.arange(len(corpus))[list(pairs)]
+    return comparison, comparison.paired().among(chosen).sorted(sort, descending)
+
+
+def _leading_to(frame: "pd.DataFrame", comparison: Comparison) -> "pd.DataFrame":
+    start_from, layer = comparison.names
+    gold = comparison.reference if comparison.against_gold else None
+    frame.attrs = {"layer": layer or comparison.reference, "start_from": start_from, "gold": gold}
+    return frame
+
+
+def paired_scores(corpus: Corpus, layer: str = "annotator", **choice: Unpack[Choice]) -> "pd.DataFrame":
+    """A row for each scored pair, with precision and recall `_before`, `_after` and their `_delta`.
+
+    Before is the layer `start_from` and after is `layer`, both against `gold`. Without `gold`, before is
+    `start_from` against `layer`. `sort` is position, delta (in F1), score (F1), precision, recall or
+    length, and `pairs` chooses some. `coarse`, `possible` and `not_translated` are those of `score`.
+    """
+    comparison, paired = _compare(corpus, layer, **choice)
+    return _leading_to(paired.to_frame(), comparison)
+
+
+def describe_axis(pairs: int, size: int, sort: Sort) -> str:
+    """What the sentence axis shows, in words."""
+    runs = f" in runs of {size:,}" if size > 1 else ""
+    return f"{pairs:,} pair{'s' * (pairs != 1)}{runs}, by {_ORDERS.get(sort, sort)}"
+
+
+def _levels(paired: Paired, marks: int, sort: Sort) -> "pd.DataFrame":
+    """Runs of each size that zooming will show, from all pairs on one axis down to single pairs."""
+    import pandas as pd
+
+    sizes = [max(math.ceil(len(paired) / marks), 1)]
+    while sizes[-1] > 1 and len(paired) / (size := math.ceil(sizes[-1] / _ZOOM_STEP)) <= _MOST_ROWS:
+        sizes.append(size)
+    levels = []
+    for size, finer in zip(sizes, [*sizes[1:], 0], strict=True):
+        level = paired.runs(size, sort).round(4)
+        level["pairs"] = [paired.pairs[start : start + size] for start in level["start"]]
+        levels.append(level.assign(finer=finer))
+    return pd.concat(levels, ignore_index=True)
+
+
+def draw(
+    comparison: Comparison, paired: Paired, measures: Sequence[str], sort: Sort, width: int = 640
+) -> "alt.VConcatChart":
+    """The chart of pairs that are chosen and sorted already."""
+    import altair as alt
+
+    from .paired_marks import Panels
+
+    if width < 10 * _PIXELS_FOR_A_MARK:
+        raise InputError(f"width must be at least {10 * _PIXELS_FOR_A_MARK} pixels, not {width}")
+    marks, total = width // _PIXELS_FOR_A_MARK, len(paired)
+    data = _leading_to(_levels(paired, marks, sort), comparison)
+    title = describe_axis(total, 1, sort)
+    names, reference = comparison.names, comparison.reference
+    tag = f"_{next(_numbers)}"
+    if total <= marks:
+        return theme.styled(
+            Panels(names, reference, f"[0, {max(total, 1)}]", width, brush=True, tag=tag).stack(
+                data, measures, title
+            )
+        )
+
+    shown = alt.param(f"shown{tag}", expr=f"zoom{tag}.start || [0, {total}]")
+    visible = (
+        f"datum.size * {marks} >= span(shown{tag}) && datum.finer * {marks} < span(shown{tag})"
+        f" && inrange((datum.start + datum.stop) / 2, shown{tag})"
+    )
+    panels = Panels(names, reference, shown.name, width, visible=visible, tag=tag)
+    overview = panels.overview(data[data["size"] == data["size"].iloc[0]], total)
+    chart = alt.vconcat(panels.stack(data, measures, title), overview, spacing=14)
+    return theme.styled(chart.add_params(shown))
+
+
+def paired_chart(
+    corpus: Corpus, layer: str = "annotator", *, width: int = 640, **choice: Unpack[Choice]
+) -> "alt.VConcatChart":
+    """Precision above recall, sharing the sentence axis and the selection. See `paired_scores`.
+
+    With more pairs than there is room for, a mark stands for a run of them; drag in the strip below to zoom.
+    """
+    return draw(*_compare(corpus, layer, **choice), MEASURES, choice.get("sort", "position"), width)
+
+
+def precision_chart(
+    corpus: Corpus, layer: str = "annotator", *, width: int = 640, **choice: Unpack[Choice]
+) -> "alt.VConcatChart":
+    """The upper half of `paired_chart`."""
+    return draw(*_compare(corpus, layer, **choice), ["precision"], choice.get("sort", "position"), width)
+
+
+def recall_chart(
+    corpus: Corpus, layer: str = "annotator", *, width: int = 640, **choice: Unpack[Choice]
+) -> "alt.VConcatChart":
+    """The lower half of `paired_chart`."""
+    return draw(*_compare(corpus, layer, **choice), ["recall"], choice.get("sort", "position"), width)

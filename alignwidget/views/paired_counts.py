@@ -1,0 +1,168 @@
+"""The numbers behind the paired charts: two layers against one reference, pair by pair."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, fields
+from typing import TYPE_CHECKING, Any, Literal, get_args
+
+import numpy as np
+
+from alignwidget.core.corpus import Corpus
+from alignwidget.core.errors import InputError
+from alignwidget.core.layer import Layer
+from alignwidget.core.ragged import Bools, Floats, Ints
+from alignwidget.core.scores import WORK_WEIGHT, Counts, count
+from alignwidget.core.table import LinkTable
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+Sort = Literal["position", "delta", "score", "precision", "recall", "length"]
+MEASURES = ("precision", "recall")
+
+# A tally has a row for each of the four `Counts` and then one that counts pairs, and a column for each pair
+# or run of pairs. A pair that is not scored has zeros, so columns can simply be summed.
+_PAIRS = len(Counts._fields)
+
+
+def _ratios(tally: Ints, work_weight: float = WORK_WEIGHT) -> dict[str, Floats]:
+    return Counts(*tally[:_PAIRS]).ratios(work_weight)
+
+
+@dataclass(frozen=True)
+class Paired:
+    """Some pairs in some order, with the tallies of the prealignment and of the annotator."""
+
+    pairs: Ints
+    before: Ints
+    after: Ints
+    length: Ints
+    gold_visible: Bools
+
+    def __len__(self) -> int:
+        return len(self.pairs)
+
+    def take(self, rows: Ints | Bools) -> "Paired":
+        return Paired(*(getattr(self, field.name)[..., rows] for field in fields(self)))
+
+    def among(self, pairs: Ints | None) -> "Paired":
+        """Only those of these pairs that are here; all, for None."""
+        return self if pairs is None else self.take(np.isin(self.pairs, pairs))
+
+    def key(self, sort: Sort) -> Floats:
+        """What each pair is sorted by. A score is the annotator's where there is one."""
+        if sort not in get_args(Sort):
+            raise InputError(f"sort {sort!r} is not one of {', '.join(get_args(Sort))}")
+        if sort in ("position", "length"):
+            return (self.pairs if sort == "position" else self.length).astype(float)
+        if sort == "delta":
+            return Counts(*self.after[:_PAIRS]).f(1) - Counts(*self.before[:_PAIRS]).f(1)
+        return _ratios(np.where(self.after[_PAIRS], self.after, self.before))[
+            "f1" if sort == "score" else sort
+        ]
+
+    def sorted(self, sort: Sort, descending: bool = False) -> "Paired":
+        """In order of a key, with pairs that have no such value last."""
+        key = self.key(sort)
+        return self.take(np.argsort(-key if descending else key, kind="stable"))
+
+    def _both(self) -> tuple[Ints, Ints]:
+        """The two tallies, on only the pairs that both layers have: a change compares like with like."""
+        return self.before * self.after[_PAIRS], self.after * self.before[_PAIRS]
+
+    def runs(self, size: int = 1, sort: Sort = "position") -> "pd.DataFrame":
+        """A row for each run of `size` neighbours, with its counts summed before they are divided."""
+        import pandas as pd
+
+        start = np.arange(0, len(self), size)
+        stop = np.minimum(start + size, len(self))
+
+        def summed(values: Any) -> Any:
+            return np.add.reduceat(values, start, axis=-1, dtype=np.int64)
+
+        before, after, shared_before, shared_after = (
+            _ratios(summed(tally)) for tally in (self.before, self.after, *self._both())
+        )
+        columns: dict[str, Any] = {
+            "pair": pd.arrays.IntegerArray(self.pairs[start], stop - start > 1),
+            "start": start,
+            "stop": stop,
+            "size": size,
+            "label": self.pairs[start].astype(str) if size == 1 else self.take(start)._labels(sort),
+            "annotated": summed(self.after[_PAIRS]),
+            "gold_visible": summed(self.gold_visible),
+        }
+        for name in MEASURES:
+            columns[f"{name}_before"], columns[f"{name}_after"] = before[name], after[name]
+            columns[f"{name}_delta"] = shared_after[name] - shared_before[name]
+        return pd.DataFrame(columns)
+
+    def _labels(self, sort: Sort) -> list[str]:
+        form = {"position": ".0f", "length": ".0f", "delta": "+.0%"}.get(sort, ".0%")
+        return ["–" if np.isnan(value) else format(value, form) for value in self.key(sort)]
+
+    def to_frame(self) -> "pd.DataFrame":
+        """A row for each pair."""
+        frame = self.runs().drop(columns=["start", "stop", "size", "label", "annotated"])
+        return frame.astype({"pair": "int64", "gold_visible": bool}).assign(length=self.length)
+
+    def totals(self, work_weight: float = WORK_WEIGHT) -> dict[str, dict[str, float]]:
+        """The scores of all these pairs: before, after, and their change on the pairs that both have."""
+        sums = np.stack([tally.sum(axis=1) for tally in (self.before, self.after, *self._both())], axis=1)
+        ratios = _ratios(sums, work_weight)
+        rows = {
+            row: {"pairs": int(sums[_PAIRS, k]), **{name: float(v[k]) for name, v in ratios.items()}}
+            for k, row in enumerate(("before", "after"))
+        }
+        changes = {name: float(values[3] - values[2]) for name, values in ratios.items()}
+        return {**rows, "delta": {"pairs": int(sums[_PAIRS, 2]), **changes}}
+
+
+class Comparison:
+    """Counts a prealignment and an annotator's layer against gold, or the one against the other.
+
+    An edit is followed by counting its pairs alone, so it costs the same in any size of corpus.
+    """
+
+    def __init__(
+        self, corpus: Corpus, layer: str, start_from: str | None, gold: str | None, **options: bool
+    ) -> None:
+        self._corpus, self._layer, self._options = corpus, layer, options
+        self.against_gold = gold is not None
+        self.reference = layer if gold is None else gold
+        self.names = (start_from, None if self.reference == layer else layer)
+        self._tallies = np.zeros((2, _PAIRS + 1, len(corpus)), np.int32)
+        self._length = np.maximum(corpus.source.lengths, corpus.target.lengths)
+        self._gold_visible = np.zeros(len(corpus), bool)
+        self.saw_gold(corpus.log.edited_with_gold(layer))
+        self.recount()
+
+    def saw_gold(self, pairs: Iterable[int]) -> None:
+        """Mark pairs as edited with their gold on screen."""
+        self._gold_visible[list(pairs)] = True
+
+    def recount(self, pairs: Iterable[int] | None = None) -> None:
+        """Count these pairs again, or all. A layer that the corpus lacks has no scores."""
+        chosen = None if pairs is None else list(pairs)
+        if chosen is not None and len(chosen) * 300 > len(self._corpus) + 3000:
+            chosen = None  # one pair alone costs about as much as 300 among all
+
+        def table(layer: Layer) -> LinkTable:
+            return (
+                layer.table if chosen is None else LinkTable.from_alignments([layer.state(k) for k in chosen])
+            )
+
+        columns = slice(None) if chosen is None else chosen
+        self._tallies[:, :, columns] = 0
+        if self.reference in self._corpus:
+            reference = table(self._corpus[self.reference])
+            for tally, name in zip(self._tallies, self.names, strict=True):
+                if name is not None and name in self._corpus:
+                    counts, scored = count(table(self._corpus[name]), reference, **self._options)
+                    tally[:, columns] = np.stack([*counts, scored])
+
+    def paired(self, shown: Bools | None = None) -> Paired:
+        """The pairs that have a score, in corpus order; only those among `shown`, if it is given."""
+        scored = self._tallies[:, _PAIRS].any(axis=0)
+        pairs = np.flatnonzero(scored if shown is None else scored & shown)
+        before, after = self._tallies.take(pairs, axis=2)
+        return Paired(pairs, before, after, self._length[pairs], self._gold_visible[pairs])

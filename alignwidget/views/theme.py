@@ -1,0 +1,63 @@
+"""One look for every chart, on light and dark pages.
+
+Charts are written in the light colours. On a dark page the browser swaps each for its entry in `DARK`.
+The hues are Okabe and Ito's, as in the editor.
+"""
+
+from typing import TYPE_CHECKING, Any, TypeVar
+
+if TYPE_CHECKING:
+    import altair as alt
+
+ChartT = TypeVar("ChartT", bound="alt.TopLevelMixin")
+
+BLUE, ORANGE, RED, GREEN = "#0072b2", "#c98400", "#d55e00", "#009e73"
+PURPLE, SKY, GREY = "#b0558b", "#4aa3d8", "#8a949f"
+INK, MUTED, LINE, PANEL, PAPER, LIT = "#1c232b", "#5f6b78", "#dde2e8", "#f5f7f9", "#ffffff", "#d8ebf8"
+
+ANNOTATOR = RIGHT = BLUE
+PREALIGNMENT, WRONG, MISSED = ORANGE, RED, GREEN
+CATEGORIES = [BLUE, ORANGE, GREEN, RED, PURPLE, SKY, GREY, INK]
+CROSS = "M-1,-.7L-.7,-1L0,-.3L.7,-1L1,-.7L.3,0L1,.7L.7,1L0,.3L-.7,1L-1,.7L-.3,0Z"
+
+DARK = {
+    BLUE: "#56b4e9",
+    ORANGE: "#f0b840",
+    RED: "#ff8a4c",
+    GREEN: "#35cfa2",
+    PURPLE: "#e39cc4",
+    SKY: "#b5defa",
+    GREY: "#7d8894",
+    INK: "#e6eaef",
+    MUTED: "#9aa6b3",
+    LINE: "#333b45",
+    PANEL: "#1e232a",
+    PAPER: "#14171b",
+    LIT: "#1d3c52",
+}
+
+_GUIDE = {"labelColor": MUTED, "labelFontSize": 11, "titleColor": MUTED, "titleFontWeight": "normal"}
+CONFIG: dict[str, Any] = {
+    "background": PAPER,
+    "font": "'Noto Sans', 'Segoe UI', Helvetica, Arial, 'DejaVu Sans', sans-serif",
+    "view": {"stroke": None},
+    "mark": {"color": BLUE},
+    "text": {"color": INK},
+    "rule": {"color": MUTED},
+    "axis": {**_GUIDE, "domainColor": LINE, "tickColor": LINE, "gridColor": LINE, "gridOpacity": 0.7},
+    "legend": {**_GUIDE, "labelColor": INK},
+    "header": {**_GUIDE, "labelColor": INK, "labelFontSize": 12},
+    "title": {"color": INK, "subtitleColor": MUTED, "anchor": "start", "fontSize": 13, "fontWeight": 600},
+    "range": {"category": CATEGORIES, "heatmap": [PANEL, BLUE], "ramp": [LIT, BLUE]},
+}
+
+
+def styled(chart: ChartT) -> ChartT:
+    """Any Altair chart in alignwidget's look, with no row limit, that shows itself without a network.
+
+    The result is still an Altair chart: restyle, combine and save it as usual. Altair's own settings
+    stay as they are.
+    """
+    from .theme_charts import restyle
+
+    return restyle(chart)

@@ -1,0 +1,29 @@
+"""A picture in the place of a widget, wherever no kernel answers."""
+
+from typing import Any
+
+# JupyterLab prints an error for a widget whose kernel is gone, whatever else its output holds. So the
+# picture is an output of its own, and its style sheet shows exactly one of the two.
+_OUTPUT = ":is(.jp-OutputArea-child, .output_area)"
+_STYLE = (
+    f"{_OUTPUT}:has(.aw-still) + {_OUTPUT}:not(:has(.aw-live)),"
+    f"{_OUTPUT}:has(.aw-still):has(+ {_OUTPUT} .aw-live),"
+    "body:not(:has(.jp-OutputArea-child)):has(.aw-live) .aw-still"
+    "{display:none !important}"
+)
+
+
+class Still:
+    """Mix in before `AnyWidget`. The view gives an element the class `aw-live` once Python has answered."""
+
+    def _still(self) -> str:
+        """The picture, as HTML. It is saved in the notebook, so it must hold nothing that is hidden."""
+        raise NotImplementedError
+
+    def _ipython_display_(self: Any) -> None:
+        from IPython.display import display
+
+        html = f'<div class="aw-still"><style>{_STYLE}</style>{self._still()}</div>'
+        display({"text/html": html, "text/plain": ""}, raw=True)
+        data, metadata = self._repr_mimebundle_()
+        display(data, metadata=metadata, raw=True)

@@ -1,0 +1,34 @@
+import type { AnyModel } from "@anywidget/types";
+import type { Library } from "../vega";
+
+/** How long to wait for another widget's request: its kernel may be gone. */
+const PATIENCE_MS = 5000;
+
+async function install(script: DataView): Promise<void> {
+  const url = URL.createObjectURL(new Blob([script as BlobPart], { type: "text/javascript" }));
+  await import(url);
+  URL.revokeObjectURL(url);
+}
+
+/** The page's one copy of Vega, asked of this widget's kernel if no other widget is fetching it. */
+export async function loadLibrary(model: AnyModel, signal: AbortSignal): Promise<Library> {
+  const listen = (message: { type: string }, [script]: DataView[]) => {
+    if (message.type === "vega" && script && !globalThis.alignwidgetVega) void install(script);
+  };
+  model.on("msg:custom", listen);
+  try {
+    let asked = false;
+    while (!globalThis.alignwidgetVega) {
+      signal.throwIfAborted();
+      if (!asked && Date.now() - (globalThis.alignwidgetVegaAskedAt ?? 0) > PATIENCE_MS) {
+        asked = true;
+        globalThis.alignwidgetVegaAskedAt = Date.now();
+        model.send({ type: "vega" });
+      }
+      await new Promise((resolve) => setTimeout(resolve, 25));
+    }
+    return globalThis.alignwidgetVega;
+  } finally {
+    model.off("msg:custom", listen);
+  }
+}

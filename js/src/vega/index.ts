@@ -1,0 +1,40 @@
+/*! Holds Vega, Vega-Lite and Vega-Embed, (c) University of Washington Interactive Data Lab,
+    BSD-3-Clause, and D3, (c) Mike Bostock, ISC. See vega.NOTICE.txt in the alignwidget package. */
+import embed, { type Result, type VisualizationSpec } from "vega-embed";
+import { darkened, type Spec } from "./colours";
+
+/** Above this many rows a canvas draws quicker than SVG. */
+const MOST_SVG_ROWS = 5000;
+
+function draw(el: HTMLElement, spec: Spec, dark: boolean, menu: boolean): Promise<Result> {
+  const rows = Object.values(spec.datasets ?? {}).reduce((sum, each) => sum + each.length, 0);
+  return embed(el, (dark ? darkened(spec) : spec) as VisualizationSpec, {
+    mode: "vega-lite",
+    renderer: rows > MOST_SVG_ROWS ? "canvas" : "svg",
+    // The other actions would open web pages, and one of them sends the data there.
+    actions: menu && { export: true, source: false, compiled: false, editor: false },
+    scaleFactor: { png: 2 },
+    tooltip: { theme: dark ? "dark" : "light" },
+  });
+}
+
+/** Draws the charts of a saved page. */
+function drawPage(): void {
+  const dark = matchMedia("screen and (prefers-color-scheme: dark)").matches;
+  for (const script of document.querySelectorAll("script[data-aw-chart]")) {
+    const el = document.createElement("div");
+    script.after(el);
+    void draw(el, JSON.parse(script.textContent ?? ""), dark, true);
+  }
+}
+
+const library = { draw, drawPage };
+export type Library = typeof library;
+
+declare global {
+  var alignwidgetVega: Library | undefined;
+  /** When some widget of this page last asked its kernel for the library. */
+  var alignwidgetVegaAskedAt: number | undefined;
+}
+
+globalThis.alignwidgetVega = library;
