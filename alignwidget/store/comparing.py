@@ -85,7 +85,7 @@ class Version:
             news = self.news(other, name)
             if news.intersection(EDITS):
                 return True
-            if name in self.steps and "layer" not in news:
+            if name in self.steps and "layer" not in news and other.news(self, name) - {"view"}:
                 return False
             if ours is not None and theirs is not None and is_blank(ours) and self._is_new(name):
                 return False

@@ -40,8 +40,7 @@ SCHEMA = (
     "checksum INTEGER NOT NULL)",
     "CREATE INDEX log_by_step ON log (step)",
     "CREATE INDEX log_by_layer ON log (layer)",
-    "CREATE TABLE opened (layer TEXT NOT NULL, pair INTEGER NOT NULL, edited_with_gold INTEGER NOT NULL, "
-    "PRIMARY KEY (layer, pair)) WITHOUT ROWID",
+    "CREATE INDEX log_by_pair ON log (layer, pair, gold_visible, kind)",
     "CREATE TABLE commits (id INTEGER PRIMARY KEY, stamp TEXT NOT NULL, kind TEXT NOT NULL, "
     "name TEXT NOT NULL, log_length INTEGER NOT NULL)",
 )

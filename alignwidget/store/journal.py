@@ -19,7 +19,7 @@ from alignwidget.core.log import Change
 
 from .blocks import require
 from .database import UnusableError, check_structure, decoding, identify, scalar, transaction
-from .log import StoredLog, append_rows, change_of, row_of
+from .log import StoredLog, append_rows, change_of, log_length, row_of
 from .parts import Parts
 
 
@@ -180,7 +180,7 @@ def load(path: Path) -> tuple[Corpus, FileJournal]:
         for event in parts.read_all(db):
             corpus.absorb(event)
         head = Commit.newest(db)
-        require(head.log_length == (scalar(db, "SELECT max(id) FROM log") or 0), "the log is incomplete")
+        require(head.log_length == log_length(db), "the log is incomplete")
         journal = FileJournal(path, parts, scalar(db, "SELECT stamp FROM commits ORDER BY id"), head)
     journal.log.check_newest()
     corpus.journal = journal

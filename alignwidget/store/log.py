@@ -61,14 +61,12 @@ def change_of(row: Row, n_pairs: int) -> Change:
 
 def append_rows(db: Connection, rows: Iterable[Row]) -> int:
     """Add to the log, and return its new length."""
-    before = scalar(db, "SELECT max(id) FROM log") or 0
     db.executemany(f"INSERT INTO log VALUES (NULL{', ?' * 12})", rows)
-    db.execute(
-        "INSERT INTO opened SELECT layer, pair, gold_visible AND kind != 'view' FROM log "
-        "WHERE id > ? AND pair IS NOT NULL "
-        "ON CONFLICT (layer, pair) DO UPDATE SET edited_with_gold = 1 WHERE excluded.edited_with_gold",
-        (before,),
-    )
+    return log_length(db)
+
+
+def log_length(db: Connection) -> int:
+    """The number of entries, whose ids count from 1."""
     return scalar(db, "SELECT max(id) FROM log") or 0
 
 
@@ -117,13 +115,24 @@ class StoredLog(Log):
         for _ in islice(self.select(newest_first=True), 160):
             pass
 
+    def of_pair(self, layer: str, pair: int) -> list[Change]:
+        query = (
+            "SELECT * FROM log INDEXED BY log_by_pair WHERE layer = ? AND pair = ? AND id <= ? ORDER BY id"
+        )
+        with self._reading() as db, decoding(self._path):
+            rows = db.execute(query, (layer, int(pair), self._length))
+            return [change_of(row[1:], self._n_pairs) for row in rows]
+
     def has_step(self, step: str) -> bool:
         with self._reading() as db:
             return bool(scalar(db, "SELECT 1 FROM log WHERE step = ?", step))
 
     def _sets(self, layer: str) -> tuple[set[int], set[int]]:
         with self._reading() as db:  # which also holds off `extend` until the sets are in place
-            query = "SELECT pair, edited_with_gold FROM opened WHERE layer = ? AND pair >= 0 AND pair < ?"
+            query = (
+                "SELECT pair, max(gold_visible AND kind != 'view') FROM log "
+                "WHERE layer = ? AND pair >= 0 AND pair < ? GROUP BY pair"
+            )
             with decoding(self._path):
                 rows = {int(pair): gold for pair, gold in db.execute(query, (layer, self._n_pairs))}
             return self._opened.setdefault(layer, (set(rows), {pair for pair in rows if rows[pair]}))

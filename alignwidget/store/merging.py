@@ -4,10 +4,9 @@ import dataclasses
 import heapq
 import os
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from itertools import chain, count, groupby
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 from tqdm import tqdm
@@ -99,40 +98,19 @@ def _joined_scheme(schemes: Sequence[Scheme]) -> Scheme:
     )
 
 
-def _joined_json(first: Any, second: Any) -> Any:
-    """All the keys of two dicts, or all the records of two lists. ValueError if they contradict."""
-    if first == second:
-        return first
-    if isinstance(first, dict) and isinstance(second, dict):
-        return first | {k: _joined_json(first[k], v) if k in first else v for k, v in second.items()}
-    if (
-        isinstance(first, list)
-        and isinstance(second, list)
-        and all(isinstance(x, dict) for x in first + second)
-    ):
-        return first + [record for record in second if record not in first]
-    raise ValueError
-
-
 def _merge_part(
     merged: Corpus, files: list[_File], part: Part, name: str, taken: set[tuple[Part, str]]
 ) -> None:
     values = {file: file.version.parts[part, name] for file in files if (part, name) in file.version.parts}
-    kept = [values.pop(next(iter(values)))]
+    kept: list[object] = []
     for file, value in values.items():
         if any(same(part, value, other) for other in kept):
             continue
-        if part == "document":
-            try:
-                kept[0] = _joined_json(kept[0], value)
-                continue
-            except ValueError:
-                pass
+        new = _free_name(part, name, file, taken) if kept else name
+        if kept:
+            notify(f"{describe(part, name)} is different in {file.label}; that version is kept as {new!r}")
         kept.append(value)
-        free = _free_name(part, name, file, taken)
-        merged.absorb(Replaced(part, free, value))
-        notify(f"{describe(part, name)} is different in {file.label}; that version is kept as {free!r}")
-    merged.absorb(Replaced(part, name, kept[0]))
+        merged.absorb(Replaced(part, new, value))
 
 
 def _covers(later: _File, earlier: _File, name: str) -> bool:
@@ -145,50 +123,53 @@ def _covers(later: _File, earlier: _File, name: str) -> bool:
     return continued or is_blank(theirs) or same("layer", ours, theirs)
 
 
+def _distinct(files: list[_File], name: str) -> list[_File]:
+    """The fewest files whose layers hold all the work on this one."""
+    kept: list[_File] = []
+    for file in files:
+        if ("layer", name) in file.version.parts and not any(_covers(other, file, name) for other in kept):
+            kept = [*(other for other in kept if not _covers(file, other, name)), file]
+    return kept
+
+
 def _merge_layers(merged: Corpus, files: list[_File], taken: set[tuple[Part, str]], combine: bool) -> None:
-    histories: list[list[list[Change]]] = []
+    histories: list[list[Change]] = []
+    combined: dict[str, Layer] = {}
     present = (name for file in files for part, name in file.version.parts if part == "layer")
     for name in dict.fromkeys(chain(present, *(file.changes for file in files))):
-        kept: list[_File] = []
-        for file in files:
-            if ("layer", name) in file.version.parts and not any(_covers(k, file, name) for k in kept):
-                kept = [*(k for k in kept if not _covers(file, k, name)), file]
-        names = {file: name if len(kept) == 1 else _free_name("layer", name, file, taken) for file in kept}
-        for file, new in names.items():
+        kept = _distinct(files, name)
+        # What only the other files logged comes first, out of the way of undo.
+        history = _entries(files, name, skip=kept)
+        names = [name] if len(kept) == 1 else [_free_name("layer", name, file, taken) for file in kept]
+        for file, new in zip(kept, names, strict=True):
             layer = file.version.parts["layer", name].replace(source=merged.source, target=merged.target)
             merged.absorb(Replaced("layer", new, layer))
-        histories += _histories(files, name, names)
+            if new == name:
+                history += file.changes.get(name, ())
+            else:
+                histories.append([dataclasses.replace(c, layer=new) for c in file.changes.get(name, ())])
         if len(kept) > 1:
-            notify(
-                f"layer {name!r} differs between files, and is kept as {', '.join(map(repr, names.values()))}"
-            )
+            notify(f"layer {name!r} differs between files, and is kept as {', '.join(map(repr, names))}")
             if combine:
-                merged[name] = _combined(name, kept)
+                combined[name] = _combined(name, kept)
+                history = _entries(files, name, skip=[])
+        histories.append(history)
     # Steps are interleaved by time, but each layer keeps its own order, whatever the clocks said.
-    for step in heapq.merge(*histories, key=lambda step: step[0].when):
-        merged.absorb(Edited(step[0].layer, tuple(step), {}))
+    steps = ((tuple(step) for _, step in groupby(each, lambda change: change.step)) for each in histories)
+    for step in heapq.merge(*steps, key=lambda step: step[0].when):
+        merged.absorb(Edited(step[0].layer, step, {}))
+    for name, layer in combined.items():
+        merged[name] = layer  # logged, so that undo stops here
 
 
-def _histories(files: list[_File], name: str, names: Mapping[_File, str]) -> Iterator[list[list[Change]]]:
-    """The steps of each new layer. Time counts once, even for a step that two of them share."""
-    counted: set[str] = set()
-    own = {step for file in names for step in file.version.steps.get(name, ())}
-
-    def steps(file: _File, layer: str, skip: set[str]) -> Iterator[list[Change]]:
-        for step, group in groupby(file.changes.get(name, ()), lambda change: change.step):
-            if step not in skip:
-                timed = step not in counted
-                yield [dataclasses.replace(c, layer=layer, seconds=c.seconds * timed) for c in group]
-        counted.update(file.version.steps.get(name, ()))
-
-    # What only the other files logged comes first, out of the way of undo.
-    others = [step for file in files if file not in names for step in steps(file, name, own | counted)]
-    counted -= own
-    if len(names) == 1:
-        yield others + list(steps(next(iter(names)), name, set()))
-    else:
-        yield others
-        yield from (list(steps(file, layer, set())) for file, layer in names.items())
+def _entries(files: list[_File], name: str, skip: list[_File]) -> list[Change]:
+    """A layer's log entries from all files, each once, but for those that the files in `skip` have."""
+    seen = {step for file in skip for step in file.version.steps.get(name, ())}
+    entries = []
+    for file in files:
+        entries += [change for change in file.changes.get(name, ()) if change.step not in seen]
+        seen.update(file.version.steps.get(name, ()))
+    return entries
 
 
 def _combined(name: str, files: list[_File]) -> Layer:

@@ -13,6 +13,7 @@ from alignwidget.core.errors import ConflictError, InputError, StorageError, not
 from alignwidget.core.events import Part, Replaced
 from alignwidget.core.files import PathLike, atomic_path
 from alignwidget.core.log import Log
+from alignwidget.core.scheme import PRESETS
 from alignwidget.core.text import check_same_text
 
 from .comparing import EDITS, Version, is_blank, same
@@ -21,7 +22,7 @@ from .journal import Commit, FileJournal, describe, load, locate
 from .log import append_rows, rows_of
 from .parts import Parts, parts_of
 
-_REMEDY = "Choose another name, or pass overwrite=True to replace it."
+_REMEDY = "Choose another name, or replace the file with overwrite=True (--overwrite in a command)."
 # The stamps of the files that each corpus has written. It may replace them until someone else writes.
 _written: WeakKeyDictionary[Corpus, set[str]] = WeakKeyDictionary()
 
@@ -102,9 +103,9 @@ def _file_suffices(file: Path, ours: Version, theirs: Version, is_ancestor: bool
 
 
 def _is_work(theirs: Version, ours: Version, part: Part, name: str) -> bool:
-    """Settings, empty layers and an aligner's older proposals are not."""
+    """A preset scheme, an empty layer and an aligner's older proposals are not."""
     if part != "layer":
-        return part != "scheme"
+        return part != "scheme" or theirs.parts[part, name] not in PRESETS.values()
     if theirs.news(ours, name).intersection(EDITS):
         return True
     layer = theirs.parts.get((part, name))
