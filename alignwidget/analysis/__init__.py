@@ -1,0 +1,5 @@
+"""Errors, concordances, rules, agreement and effort: a corpus in, DataFrames out."""
+
+import lazy_loader
+
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

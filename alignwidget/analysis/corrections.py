@@ -1,0 +1,68 @@
+"""What an annotator did with the prealignment."""
+
+from collections.abc import Iterable
+from typing import Literal
+
+import numpy as np
+import pandas as pd
+
+from alignwidget.core.corpus import Corpus
+from alignwidget.core.ragged import Ints
+from alignwidget.core.table import LinkTable
+
+from .judged import word_links
+from .results import Places, check_choice, layer_names, result
+
+FATES = (
+    "good and kept",
+    "bad and kept",
+    "bad and removed",
+    "good and removed",
+    "added, right",
+    "added, wrong",
+    "never linked",
+)
+
+
+def _fates(proposed: LinkTable, final: LinkTable, gold: LinkTable) -> tuple[Places, Ints]:
+    kept, good = proposed.locate(final) >= 0, proposed.locate(gold) >= 0
+    added = final.where(final.locate(proposed) < 0)
+    never = gold.where(~gold.possible & (gold.locate(proposed) < 0) & (gold.locate(final) < 0))
+    codes = [np.where(kept, 1 - good, 2 + good), 4 + (added.locate(gold) < 0), np.full(never.n_links, 6)]
+    return Places.joined(map(Places.of, (proposed, added, never))), np.concatenate(codes)
+
+
+def fates(
+    corpus: Corpus,
+    layers: str | Iterable[str] = "annotator",
+    *,
+    start_from: str = "prealignment",
+    gold: str = "gold",
+    by: Literal["link"] | None = None,
+) -> pd.DataFrame:
+    """How many prealigned links were good or bad, and kept or removed; and how many added ones were right.
+
+    Only pairs that were prealigned and that the annotator marked done count. `share` is of the links of the
+    same sort: the good prealigned ones, the bad ones, or the added ones. "Never linked" is the sure gold
+    links that neither had, as a share of all sure ones. `by="link"` gives a row for each link.
+    """
+    check_choice("by", by, [None, "link"])
+    names, frames = layer_names(corpus, layers), []
+    for name in names:
+        tables = [corpus[each].table for each in (start_from, name, gold)]
+        pairs = tables[0].usable & corpus[name].has_status("done") & tables[2].usable
+        proposed, final, truth = (word_links(table, pairs) for table in tables)
+        places, codes = _fates(proposed, final, truth)
+        if by == "link":
+            fate = pd.Categorical.from_codes(codes, pd.Index(FATES))
+            frame = pd.DataFrame({"layer": name, "fate": fate, **places.columns(corpus)})
+            frames.append(frame.sort_values(["pair", "source_index", "target_index"]))
+        else:
+            n = np.bincount(codes, minlength=len(FATES))
+            good, bad, added = n[0] + n[3], n[1] + n[2], n[4] + n[5]
+            of = pd.Series([good, bad, bad, good, added, added, (~truth.possible).sum()])
+            columns = {"layer": name, "fate": FATES, "count": n, "share": n / of}
+            frames.append(pd.DataFrame(columns | places.grouped(codes, len(FATES))))
+    return result(
+        frames, "fates by link" if by else "fates", layer=names[0], gold=gold, start_from=start_from
+    )

@@ -1,0 +1,103 @@
+"""The queue of hard cases."""
+
+from collections.abc import Iterable
+
+import numpy as np
+import pandas as pd
+
+from alignwidget.core.corpus import Corpus
+from alignwidget.core.errors import InputError
+from alignwidget.core.ragged import Floats
+from alignwidget.core.table import NONE, LinkTable
+
+from .probabilities import aligner_layers, weighed
+from .results import check_count, layer_names, result, sentences
+from .votes import votes
+
+DAMPING = 10
+"""Added to a pair's tokens or links before dividing, so that one slip does not put a short pair first."""
+
+
+def hard_cases(
+    corpus: Corpus,
+    layers: str | Iterable[str] | None = None,
+    *,
+    model: str | None = None,
+    top: int | None = 50,
+) -> pd.DataFrame:
+    """The pairs that most need a ruling, hardest first.
+
+    `disagreement` is the share of links that the annotators in `layers` dispute, where two or more finished
+    the pair. `doubt` is the bits of uncertainty, per token, in the probabilities of the layer `model`.
+    `seconds` is the mean time per annotator in the log, which is ranked per token. `score` is the mean of
+    their percentiles; one that a pair lacks counts as the median. By default the first aligner's layer is the
+    model, and all layers but aligners' are annotators. A row points at a disputed or doubtful link.
+    """
+    check_count("top", top)
+    automatic = aligner_layers(corpus)
+    if layers is None:
+        layers = [n for n in corpus.layers if n not in automatic and "consensus" not in corpus[n].info]
+    names = layer_names(corpus, layers, at_least=0)
+    model = model or next(iter(automatic), None)
+    tokens = corpus.source.lengths + corpus.target.lengths + DAMPING
+    disagreement, doubt = np.full((2, len(corpus)), np.nan)
+    focus = np.full((2, len(corpus)), NONE)
+
+    def point_at(table: LinkTable, weight: Floats) -> None:
+        most = np.zeros(len(corpus), weight.dtype)
+        np.maximum.at(most, table.pair, weight)
+        rows = (weight == most[table.pair]) & (weight > 0)
+        focus[:, table.pair[rows]] = table.source[rows], table.target[rows]
+
+    if model is not None:
+        if (table := weighed(corpus[model])) is None:
+            raise InputError(f"layer {model!r} has no link probabilities; a layer from prealign() has them")
+        p = table.probability.clip(1e-6, 1 - 1e-6)
+        bits = -p * np.log2(p) - (1 - p) * np.log2(1 - p)
+        doubt = np.where(
+            corpus[model].table.usable, np.bincount(table.pair, bits, len(corpus)) / tokens, np.nan
+        )
+        point_at(table, bits)
+    ranked = {"disagreement": disagreement, "doubt": doubt}
+    if len(names) > 1:
+        cast = votes([corpus[name].table for name in names])
+        disputed, compared = cast.disputed & cast.union.is_word, cast.done.sum(0) > 1
+        n_disputed, n_links = cast.union.count(disputed), cast.union.count(cast.union.is_word)
+        disagreement = np.where(compared, n_disputed / n_links.clip(1), np.nan)
+        ranked["disagreement"] = np.where(compared, n_disputed / (n_links + DAMPING), np.nan)
+        point_at(cast.union, disputed.astype(np.float32))
+    seconds = _seconds(corpus, names)
+    signals = pd.DataFrame(ranked | {"time": seconds / tokens}).dropna(axis=1, how="all").dropna(how="all")
+    if signals.empty:
+        raise InputError(
+            "hard cases need two annotators' layers, an aligner's probabilities or a log of editing time"
+        )
+    score = signals.rank(pct=True).fillna(0.5).mean(axis=1).sort_values(ascending=False, kind="stable")
+    rejected = np.any([corpus[name].has_status("rejected") for name in names] or [np.zeros(len(corpus))], 0)
+    score = score[~rejected[score.index]].iloc[:top]
+    pairs = score.index.to_numpy()
+    flagged = {pair for name in names for pair, notes in corpus[name].notes.items() if notes.flagged}
+    columns = {
+        "pair": pairs,
+        "score": score.to_numpy(),
+        "disagreement": disagreement[pairs],
+        "doubt": doubt[pairs],
+        "seconds": seconds[pairs],
+        "flagged": np.isin(pairs, list(flagged)),
+        **sentences(corpus, pairs.tolist()),
+        "source_index": focus[0, pairs],
+        "target_index": focus[1, pairs],
+    }
+    shown = {"annotators": names} if len(names) > 1 else {"layer": names[0] if names else model}
+    return result(columns, "hard cases", **shown)
+
+
+def _seconds(corpus: Corpus, layers: list[str]) -> Floats:
+    """The mean time on each pair, over the layers that spent any."""
+    spent = np.zeros((len(layers), len(corpus)))
+    for own, layer in zip(spent, layers, strict=True):
+        for change in corpus.log.select(layer):
+            if change.pair is not None:
+                own[change.pair] += change.seconds
+    who = (spent > 0).sum(0)
+    return np.asarray(spent.sum(0) / np.where(who, who, np.nan))

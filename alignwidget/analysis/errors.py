@@ -1,0 +1,144 @@
+"""Where a layer goes wrong: link by link, by slice, by kind of error and by word pair."""
+
+from collections.abc import Iterable
+
+import numpy as np
+import pandas as pd
+
+from alignwidget.core.corpus import Corpus
+from alignwidget.core.table import link_keys
+
+from .features import feature
+from .judged import MISSED, OUTCOMES, RIGHT, WRONG, Gold
+from .kinds import KINDS, kinds
+from .results import check_count, result
+from .words import lexicon
+
+Layers = str | Iterable[str] | None
+
+
+def links(
+    corpus: Corpus, layers: Layers = None, *, gold: str = "gold", features: str | Iterable[str] = ()
+) -> pd.DataFrame:
+    """A row for each link of each layer, right or wrong, and for each sure gold link that it missed.
+
+    `kind` is the kind of error, and `sure` says that the link is sure in the gold. `features` adds a column
+    for each name given, from those that `slices` takes.
+    """
+    computed = {
+        name: feature(corpus, name) for name in ([features] if isinstance(features, str) else features)
+    }
+    truth, frames = Gold(corpus, layers, gold), []
+    for code, layer in enumerate(truth.layers):
+        judged = truth.judge(layer)
+        order = np.argsort(link_keys(*judged.places), kind="stable")
+        columns = {
+            "layer": pd.Categorical.from_codes(np.full(len(order), code, np.int16), pd.Index(truth.layers)),
+            **judged.places.at(order).columns(corpus),
+            "outcome": pd.Categorical.from_codes(judged.outcome[order], pd.Index(OUTCOMES)),
+            "kind": pd.Categorical.from_codes(kinds(judged)[order], pd.Index(KINDS)),
+            "sure": judged.sure[order],
+            "probability": judged.probability[order],
+        }
+        for name, compute in computed.items():
+            columns[f"{name}_" if name in columns else name] = compute(judged).column().take(order)
+        frames.append(pd.DataFrame(columns, copy=False))
+    for name in frames[0].select_dtypes("category") if len(frames) > 1 else ():
+        # pandas keeps a joined column categorical, and so small, only if the parts have the same categories.
+        shared = pd.Index(np.concatenate([frame[name].cat.categories for frame in frames])).unique()
+        for frame in frames:
+            frame[name] = frame[name].cat.set_categories(shared)
+    return result(frames, "links", **truth.attrs)
+
+
+def slices(corpus: Corpus, layers: Layers = None, *, by: str, gold: str = "gold") -> pd.DataFrame:
+    """Each layer's scores on each slice of the links. A row leads to its wrong and missed links.
+
+    `by` is `frequency` (of the rarer word; also `source_frequency`, `target_frequency`), `shape` (of the
+    gold group), `distance` (tokens from the diagonal), `jump` (from the gold's previous link), `length` (of
+    the longer sentence), `gold_type`, `source_word` or `target_word`. Or it names metadata such as `genre`,
+    or a token attribute: `source_pos`, `target_pos`, or `pos` for all sides that have it.
+    """
+    compute = feature(corpus, by)
+    truth, frames, ordered = Gold(corpus, layers, gold), [], False
+    for layer in truth.layers:
+        judged = truth.judge(layer)
+        codes, labels, ordered = compute(judged)
+        counts = judged.counts(codes, len(labels))
+        ratios = counts.ratios()
+        columns = {
+            "layer": layer,
+            "slice": pd.Index(labels, dtype=str),
+            "right": counts.matched_possible,
+            "wrong": counts.predicted - counts.matched_possible,
+            "missed": counts.sure - counts.matched_sure,
+            **{name: ratios[name] for name in ("precision", "recall", "f1", "aer")},
+            **judged.places.grouped(codes, len(labels), prefer=judged.outcome != RIGHT),
+        }
+        frames.append(pd.DataFrame(columns)[counts.predicted + counts.sure > 0])
+    frame = pd.concat(frames)
+    size = (
+        (frame["right"] + frame["wrong"] + frame["missed"])
+        .groupby(frame["slice"].to_numpy())
+        .transform("sum")
+    )
+    order = (
+        np.argsort(frame.index, kind="stable")
+        if ordered
+        else np.lexsort((frame["slice"].factorize()[0], -size))
+    )
+    return result(frame.iloc[order], "slices", by=by, ordered=ordered, **truth.attrs)
+
+
+def error_kinds(corpus: Corpus, layers: Layers = None, *, gold: str = "gold") -> pd.DataFrame:
+    """How many of each layer's wrong and missed links are of each kind. `share` is of all its errors."""
+    truth, frames = Gold(corpus, layers, gold), []
+    for layer in truth.layers:
+        judged = truth.judge(layer)
+        kind = kinds(judged)
+        group = np.where(kind < 0, -1, 2 * kind + (judged.outcome == MISSED))
+        counts = np.bincount(group[group >= 0], minlength=2 * len(KINDS))
+        columns = {
+            "layer": layer,
+            "kind": np.repeat(KINDS, 2),
+            "outcome": ["wrong", "missed"] * len(KINDS),
+            "count": counts,
+            "share": counts / max(counts.sum(), 1),
+            **judged.places.grouped(group, len(counts)),
+        }
+        frames.append(pd.DataFrame(columns)[counts > 0].sort_values("count", ascending=False, kind="stable"))
+    return result(frames, "error kinds", **truth.attrs)
+
+
+def word_pairs(
+    corpus: Corpus, layers: Layers = None, *, gold: str = "gold", top: int | None = 15
+) -> pd.DataFrame:
+    """The `top` word pairs most often wrong, and most often missed, in each layer.
+
+    `right` counts the times that the layer linked the same two words rightly.
+    """
+    check_count("top", top)
+    truth, frames = Gold(corpus, layers, gold), []
+    source, target = lexicon(corpus.source), lexicon(corpus.target)
+    for layer in truth.layers:
+        judged = truth.judge(layer)
+        codes, keys = pd.factorize(
+            source.ids[judged.tokens[0]].astype(np.int64) << 32 | target.ids[judged.tokens[1]]
+        )
+        counts = np.bincount(3 * codes + judged.outcome, minlength=3 * len(keys)).reshape(-1, 3)
+        for outcome in (WRONG, MISSED):
+            best = np.flatnonzero(counts[:, outcome])
+            best = best[np.argsort(-counts[best, outcome], kind="stable")[:top]]
+            rank = np.full(len(keys), -1)
+            rank[best] = np.arange(len(best))
+            columns = {
+                "layer": layer,
+                "outcome": OUTCOMES[outcome],
+                "source": [source.words[key >> 32] for key in keys[best].tolist()],
+                "target": [target.words[key & 0xFFFFFFFF] for key in keys[best].tolist()],
+                "count": counts[best, outcome],
+                "right": counts[best, RIGHT],
+                **judged.places.grouped(np.where(judged.outcome == outcome, rank[codes], -1), len(best)),
+            }
+            frames.append(pd.DataFrame(columns))
+    return result(frames, "word pairs", **truth.attrs)

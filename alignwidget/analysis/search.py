@@ -1,0 +1,91 @@
+"""The bilingual concordance."""
+
+import difflib
+
+import numpy as np
+import pandas as pd
+
+from alignwidget.core.corpus import Corpus
+from alignwidget.core.errors import InputError, notify
+from alignwidget.core.text import Text
+
+from .results import Places, check_count, layer_names, result
+from .treatments import links_by_token, mixed
+from .words import Phrase, Query, as_phrase, fold, lexicon
+
+REST = "(all the rest)"
+
+
+def concordance(
+    corpus: Corpus,
+    layer: str,
+    *,
+    source: "Query | None" = None,
+    target: "Query | None" = None,
+    top: int | None = 200,
+) -> pd.DataFrame:
+    """Find a word or a phrase, and count the ways in which the layer treats it, commonest first.
+
+    A query is a string (a word or a phrase, never a pattern), a list (any of these words), a compiled regular
+    expression, a dict of token attributes, or `Words`. Given both, the source's hits are listed, in the pairs
+    whose target has a hit too. Absent and rejected pairs are left out.
+
+    A word is "attached" where it shares a link with a rarer word of its own sentence. `share` is of the hits
+    of the same words. Past `top` rows, one more holds all the rest. `examples` lists the hits of any rows.
+    """
+    check_count("top", top)
+    (layer,) = layer_names(corpus, [layer])
+    query, side = (source, 0) if source is not None else (target, 1)
+    if query is None:
+        raise InputError("give words to look for, as source= or target=")
+    texts, phrase = (corpus.source, corpus.target), as_phrase(query)
+    text, length, pairs = texts[side], len(phrase.parts), corpus[layer].table.usable
+    if source is not None and target is not None:
+        found = as_phrase(target).starts(corpus.target, corpus.attributes, 1)
+        pairs &= np.bincount(lexicon(corpus.target).pair[found], minlength=len(corpus)) > 0
+    index = links_by_token(corpus[layer], side)
+    starts = phrase.starts(text, corpus.attributes, side)
+    if not len(starts):
+        _suggest(phrase, texts, side)
+    starts = starts[pairs[index.own.pair[starts]]]
+    pair = index.own.pair[starts]
+
+    treated = index.treated(starts, length)
+    words = (
+        index.own.ids[starts] if length == 1 else mixed(*(index.own.ids[starts + k] for k in range(length)))
+    )
+    match = pd.factorize(words)[0]
+    group, keys = pd.factorize(treated.code + match * 0x1E3779B97F4A7C15)
+    counts, one = np.bincount(group), np.empty(len(keys), np.int64)
+    one[group] = np.arange(len(group))
+    best = np.argsort(-counts, kind="stable")[:top]
+    rank = np.full(len(keys), len(best))
+    rank[best] = np.arange(len(best))
+    shown, rest = one[best], [REST] * (len(best) < len(keys))
+    spelled = index.own.ids[starts[shown, None] + np.arange(length)].tolist()
+    columns = {
+        "match": [" ".join(index.own.words[word] for word in words) for words in spelled] + rest,
+        "treatment": index.labels(treated, shown) + rest,
+        "count": np.bincount(rank[group]),
+        "share": np.append(counts[best] / np.bincount(match)[match[shown]], [np.nan] * len(rest)),
+        **({"length": length} if length > 1 else {}),
+        **Places.of_tokens(side, pair, starts - text.offsets[pair]).grouped(
+            rank[group], len(best) + len(rest)
+        ),
+    }
+    return result(columns, "concordance", layer=layer)
+
+
+def _suggest(phrase: Phrase, texts: tuple[Text, Text], side: int) -> None:
+    known = lexicon(texts[side])
+    unknown = [fold(word) for part in phrase.parts for word in part.words if fold(word) not in known.number]
+    if not unknown:
+        return
+    word, (here, there) = unknown[0], (("source", "target"), ("target", "source"))[side]
+    if word in lexicon(texts[1 - side]).number:
+        notify(f"{word!r} is not in the {here}, but it is in the {there}: use {there}=.")
+    else:
+        letters = set(word)
+        akin = [w for w in known.words if abs(len(w) - len(word)) < 3 and len(letters.difference(w)) < 2]
+        near = difflib.get_close_matches(word, akin[:2_000])
+        notify(f"{word!r} is not in the {here}." + (f" Like it are {', '.join(near)}." if near else ""))

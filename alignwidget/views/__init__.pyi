@@ -1,0 +1,9 @@
+from .figures import Figure as Figure
+from .figures import figure as figure
+from .matrix import matrix_chart as matrix_chart
+from .offline import save_html as save_html
+from .paired import paired_chart as paired_chart
+from .paired import paired_scores as paired_scores
+from .paired import precision_chart as precision_chart
+from .paired import recall_chart as recall_chart
+from .theme import styled as styled
