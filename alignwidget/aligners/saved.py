@@ -1,0 +1,73 @@
+"""The model file: a zip of NumPy arrays, with a version and no pickle."""
+
+import json
+import zipfile
+import zlib
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from alignwidget.core.errors import InputError
+from alignwidget.core.files import PathLike, atomic_path
+
+from .choice import Choice
+from .statistical.model import StatisticalModel
+from .statistical.storage import as_array
+
+FORMAT = "alignwidget model"
+VERSION = 1
+
+_SCORER = "scorer."
+
+
+@dataclass(frozen=True, eq=False)
+class SavedRun:
+    """All that it takes to repeat a run of `prealign` without training."""
+
+    statistics: StatisticalModel
+    choice: Choice = field(default_factory=Choice)
+    threshold: float | None = None
+    """The one that `choice` led to."""
+    scorer: Mapping[str, NDArray[Any]] = field(default_factory=dict)
+
+    def save(self, path: PathLike) -> None:
+        header = {
+            "format": FORMAT,
+            "version": VERSION,
+            "choice": self.choice.given,
+            "threshold": self.threshold,
+        }
+        arrays: dict[str, Any] = {"header": as_array(header), **self.statistics.to_arrays()}
+        arrays |= {_SCORER + name: array for name, array in self.scorer.items()}
+        with atomic_path(path) as scratch, scratch.open("wb") as file:
+            np.savez(file, **arrays)
+
+    @staticmethod
+    def load(path: PathLike) -> "SavedRun":
+        with open(path, "rb") as file:  # noqa: PTH123
+            try:
+                with np.lib.npyio.NpzFile(file, allow_pickle=False) as archive:
+                    header = json.loads(archive["header"].tobytes())
+                    if header["format"] != FORMAT:
+                        raise ValueError
+                    if header["version"] > VERSION:
+                        raise InputError(
+                            f"this model has format version {header['version']}; update alignwidget"
+                        )
+                    arrays = dict(archive)
+                choice = Choice(**header["choice"])
+                threshold = Choice(threshold=header["threshold"]).threshold
+                scorer = {
+                    name.removeprefix(_SCORER): a for name, a in arrays.items() if name.startswith(_SCORER)
+                }
+                return SavedRun(StatisticalModel.from_arrays(arrays), choice, threshold, scorer)
+            except InputError as error:
+                raise InputError(error.cause, path) from error
+            except (
+                AttributeError, EOFError, KeyError, MemoryError, NotImplementedError, OSError, RuntimeError,
+                TypeError, ValueError, zipfile.BadZipFile, zlib.error,
+            ) as error:  # fmt: skip
+                raise InputError("this is not a saved alignwidget model, or it is damaged", path) from error

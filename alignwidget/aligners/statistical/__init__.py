@@ -1,0 +1,1 @@
+"""IBM Models 1 and 2, the HMM and fertility, trained without gold links."""

@@ -1,0 +1,143 @@
+"""What a trained model says about the pairs of a shard, and putting the shards back in order."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from alignwidget.core.marks import Origin, Status
+from alignwidget.core.ragged import Floats, Ints, gather, offsets_of, rows_of
+from alignwidget.core.table import LinkTable
+
+from .estimation import Parameters
+from .kernels import outputs, sweep
+from .kernels.network import SHAPE, calibrate
+from .settings import Knobs
+from .shards import Shard
+from .vocabulary import Encoded
+
+#: Candidates less probable than this are dropped.
+LOWEST = 0.02
+#: Cells whose two posteriors add up to less are no candidates.
+POSTERIOR_FLOOR = 0.03
+
+
+class Judge(NamedTuple):
+    """All that a worker needs to align a shard."""
+
+    parameters: Parameters
+    knobs: Knobs
+    calibration: Floats | None
+    direction: str = "both"
+
+
+class Links(NamedTuple):
+    """One shard's links, by pair, source and target. `counts` goes by pair."""
+
+    counts: Ints
+    source: Ints
+    target: Ints
+    probability: Floats
+
+
+@dataclass(frozen=True, eq=False)
+class PairMatrices:
+    """One pair under a model. Matrices are source by target; an empty category has all zeros."""
+
+    probability: Floats
+    """The probability of each link, as the decoder sees it."""
+    forward: Floats
+    """Posteriors of the model that generates the target."""
+    reverse: Floats
+    forward_translation: Floats
+    """t(target word | source word)."""
+    reverse_translation: Floats
+    source_count: Floats
+    """How often each token's stem occurred in training."""
+    target_count: Floats
+    source_frequency: Floats
+    """The same, as a share of all tokens."""
+    target_frequency: Floats
+
+
+def probable_links(judge: Judge, shard: Shard) -> Links:
+    """The shard's candidates."""
+    swept = shard.run(sweep.CANDIDATES, judge.parameters, judge.knobs)
+    if judge.calibration is not None and judge.direction == "both":
+        probability = np.empty(len(swept.values), np.float32)
+        calibrate(swept.values, judge.calibration, np.empty((1, SHAPE[1]), np.float32), probability)
+    else:
+        forward, reverse = swept.values[:, outputs.CELL_FEATURES :: outputs.SIDE_FEATURES].T
+        posteriors = {"forward": forward, "reverse": reverse, "both": (forward + reverse) / 2}
+        probability = np.minimum(posteriors[judge.direction], 1)
+    return _sorted(shard, *swept.numbers.T, probability, probability >= LOWEST)
+
+
+def best_links(judge: Judge, shard: Shard) -> tuple[Links, Links]:
+    """Each token's best partner: the forward links, then the reverse ones."""
+    found = []
+    for side, partners in enumerate(shard.run(sweep.PARTNERS, judge.parameters, judge.knobs).habits):
+        offsets = shard.texts[side].offsets
+        pair = rows_of(offsets)
+        ends = [np.arange(len(pair)) - offsets[pair], partners[:, 0].astype(np.int64)]
+        source, target = ends[::-1] if side else ends
+        order = np.lexsort((target, source))
+        columns = (column[order] for column in (pair, source, target, np.minimum(partners[:, 1], 1)))
+        found.append(_sorted(shard, *columns, ends[1][order] >= 0))  # type: ignore[call-arg]
+    return found[1], found[0]
+
+
+def _sorted(shard: Shard, pair: Ints, source: Ints, target: Ints, probability: Floats, keep: Ints) -> Links:
+    rows = np.flatnonzero(keep)
+    pair = pair[rows]
+    # A shard has few enough pairs for 16 bits, which NumPy sorts in linear time.
+    rows = rows[np.argsort(pair.astype(np.uint16), kind="stable")]
+    counts = np.bincount(pair, minlength=len(shard.pairs))
+    return Links(counts, source[rows].astype(np.int16), target[rows].astype(np.int16), probability[rows])
+
+
+def assemble(sides: tuple[Encoded, Encoded], shards: list[Shard], found: Iterable[Links]) -> LinkTable:
+    """One table in the corpus's order, with the user's token indices."""
+    parts = list(found)
+    counts = np.zeros(len(sides[0].sentences.offsets) - 1, np.int64)
+    for shard, links in zip(shards, parts, strict=True):
+        counts[shard.pairs] = links.counts
+    offsets = offsets_of(counts)
+    size = offsets[-1]
+    source, target, probability = (
+        np.empty(size, np.int32),
+        np.empty(size, np.int32),
+        np.empty(size, np.float32),
+    )
+    for shard in reversed(shards):
+        links = parts.pop()
+        rows, pairs = gather(offsets, shard.pairs)[1], np.repeat(shard.pairs, links.counts)
+        source[rows], target[rows] = (
+            sides[0].restore(pairs, links.source),
+            sides[1].restore(pairs, links.target),
+        )
+        probability[rows] = links.probability
+    return LinkTable(
+        offsets=offsets,
+        status=np.full(len(counts), Status.PROPOSED.code, np.int8),
+        source=source,
+        target=target,
+        possible=np.zeros(size, bool),
+        type=np.zeros(size, np.int16),
+        probability=probability,
+        origin=np.full(size, Origin.PROPOSED.code, np.int8),
+    )
+
+
+def grids(judge: Judge, shard: Shard) -> Iterator[tuple[int, Floats]]:
+    """For each pair: link probabilities, both posteriors and both lexical scores, as five matrices."""
+    values = shard.run(sweep.MATRICES, judge.parameters, judge.knobs).values
+    links = probable_links(judge, shard)
+    m, n = (np.diff(text.offsets) for text in shard.texts)
+    cells, rows = offsets_of(m * n), offsets_of(links.counts)
+    for k, pair in enumerate(shard.pairs.tolist()):
+        stack, own = np.zeros((5, m[k], n[k]), np.float32), slice(rows[k], rows[k + 1])
+        stack[0, links.source[own], links.target[own]] = links.probability[own]
+        stack[1:] = values[cells[k] : cells[k + 1]].T.reshape(4, m[k], n[k])
+        yield pair, stack

@@ -1,0 +1,281 @@
+"""A trained statistical aligner."""
+
+import json
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Literal
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from alignwidget.aligners.jit import announcing_compilation
+from alignwidget.aligners.workers import Workers, progress_bar
+from alignwidget.core.errors import InputError
+from alignwidget.core.files import PathLike
+from alignwidget.core.ragged import Floats, Ints
+from alignwidget.core.table import LinkTable
+from alignwidget.core.text import Bitext, Text
+
+from . import links, seeds, training
+from .estimation import Counts, Parameters, Vocabularies, estimate
+from .kernels.layout import RARITY
+from .links import Judge, PairMatrices
+from .settings import Method, Settings, settings_for
+from .shards import Sentences, cut
+from .vocabulary import Encoded, Vocabulary
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+Direction = Literal["both", "forward", "reverse"]
+
+CALIBRATION = Path(__file__).with_name("calibration.json")
+_FURTHER_PASSES = 3
+_MATRIX_CELLS = 2_000_000
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class StatisticalModel:
+    """Both directions of an aligner, learned from parallel text alone.
+
+    >>> model = StatisticalModel.train(corpus, extra=[more_text])
+    >>> model.lexicon().head()
+    >>> other["prealignment"] = aw.prealign(other, load_model=model)
+    """
+
+    method: Method
+    settings: Settings
+    vocabularies: Vocabularies
+    counts: Counts
+    calibration: Floats | None
+    """The weights that turn posteriors into link probabilities. Without them the two are averaged."""
+    _latest: list[Any] = field(default_factory=list, init=False)
+
+    @staticmethod
+    def train(
+        corpus: Bitext,
+        *,
+        method: Method = "default",
+        agreement: bool | None = None,
+        extra: Iterable[Bitext] = (),
+        word_list: seeds.WordList | None = None,
+        workers: Workers | None = None,
+        progress: bool = False,
+    ) -> "StatisticalModel":
+        """Train on a corpus, on any `extra` corpora in the same languages, and on a word list.
+
+        The two directions learn by `agreement`, except in the classic method.
+        """
+        agreement = method != "classic" if agreement is None else agreement
+        settings = settings_for(method, agreement)
+        weights = None
+        if method == "default" and agreement:
+            weights = np.array(json.loads(CALIBRATION.read_bytes())["weights"], np.float32)
+        empty = Vocabulary(settings.views)
+        blank = StatisticalModel(method, settings, (empty, empty), Counts.none(), weights)
+        return blank.train_further(
+            corpus, extra=extra, word_list=word_list, workers=workers, progress=progress
+        )
+
+    def train_further(
+        self,
+        corpus: Bitext,
+        *,
+        extra: Iterable[Bitext] = (),
+        word_list: seeds.WordList | None = None,
+        workers: Workers | None = None,
+        progress: bool = False,
+    ) -> "StatisticalModel":
+        """A model that has learned this text too. The counts from earlier text stay as they are."""
+        texts = [(each.source, each.target) for each in (corpus, *extra)]
+        listed = [] if word_list is None else [seeds.entries(word_list)]
+        (source, sources), (target, targets) = (
+            self.vocabularies[side].encode([pair[side] for pair in texts + listed]) for side in range(2)
+        )
+        with announcing_compilation():
+            known = self.counts
+            if listed:
+                words = sources.pop().sentences, targets.pop().sentences
+                known += seeds.seed_counts(*words, [len(source), len(target)])
+            joined = (
+                Sentences.join([e.sentences for e in sources]),
+                Sentences.join([e.sentences for e in targets]),
+            )
+            samples = training.plan(*joined, self.settings)[-_FURTHER_PASSES if self.tokens else 0 :]
+            with progress_bar(progress, "Training", sum(map(len, samples))) as bar:
+                counts = training.train(
+                    joined, samples, (source, target), self.settings, known, workers or Workers(), bar.update
+                )
+        model = replace(self, vocabularies=(source, target), counts=counts)
+        model._latest.append((texts[0], None, (sources[0], targets[0])))
+        return model
+
+    @property
+    def tokens(self) -> int:
+        """How many tokens it has learned from, on its shorter side."""
+        return int(min(habits[:, 0].sum() for habits in self.counts.habits))
+
+    @cached_property
+    def _parameters(self) -> Parameters:
+        return estimate(self.counts, self.vocabularies, self.settings, Workers())
+
+    def _read(self, corpus: Bitext) -> tuple["StatisticalModel", tuple[Encoded, Encoded]]:
+        """The corpus in numbers, and this model with room for its unknown words."""
+        texts: tuple[Text, Text] = corpus.source, corpus.target
+        for latest, wider, encoded in self._latest[:]:
+            if latest == texts:
+                return wider or self, encoded
+        (source, (sources,)), (target, (targets,)) = (
+            self.vocabularies[k].encode([texts[k]]) for k in range(2)
+        )
+        wider = (
+            None if (source, target) == self.vocabularies else replace(self, vocabularies=(source, target))
+        )
+        self._latest[:] = [(texts, wider, (sources, targets))]
+        return wider or self, (sources, targets)
+
+    def _judge(self, direction: Direction = "both") -> Judge:
+        knobs = self.settings.knobs(self.settings.rounds, links.POSTERIOR_FLOOR)
+        return Judge(self._parameters, knobs, self.calibration, direction)
+
+    def _aligned(
+        self, corpus: Bitext, job: Any, direction: Direction, workers: Workers | None, progress: bool
+    ) -> Any:
+        model, sides = self._read(corpus)
+        shards = cut(sides[0].sentences, sides[1].sentences, np.arange(len(corpus.source)))
+        found = []
+        with announcing_compilation(), progress_bar(progress, "Aligning", len(corpus.source)) as bar:
+            results = (workers or Workers()).map(job, model._judge(direction), shards)
+            for shard, result in zip(shards, results, strict=True):
+                found.append(result)
+                bar.update(len(shard.pairs))
+        return sides, shards, found
+
+    def candidates(
+        self,
+        corpus: Bitext,
+        *,
+        direction: Direction = "both",
+        workers: Workers | None = None,
+        progress: bool = False,
+    ) -> LinkTable:
+        """Every link of probability 0.02 or more, for `decode`. One direction gives its own posteriors."""
+        return links.assemble(*self._aligned(corpus, links.probable_links, direction, workers, progress))
+
+    def best_links(
+        self, corpus: Bitext, *, workers: Workers | None = None, progress: bool = False
+    ) -> tuple[LinkTable, LinkTable]:
+        """Each target token's most probable partner (forward), and each source token's (reverse)."""
+        sides, shards, found = self._aligned(corpus, links.best_links, "both", workers, progress)
+        forward, reverse = (links.assemble(sides, shards, [each[way] for each in found]) for way in range(2))
+        return forward, reverse
+
+    def matrices(self, corpus: Bitext, pairs: ArrayLike | None = None) -> Iterator[PairMatrices]:
+        """Everything that the model computes for the chosen pairs, in the order given."""
+        model, sides = self._read(corpus)
+        chosen = np.arange(len(corpus.source))[slice(None) if pairs is None else np.asarray(pairs, np.intp)]
+        cells = np.cumsum(corpus.source.lengths[chosen] * corpus.target.lengths[chosen])
+        for part in np.split(chosen, np.flatnonzero(np.diff(cells // _MATRIX_CELLS)) + 1):
+            with announcing_compilation():
+                shards = cut(sides[0].sentences, sides[1].sentences, np.unique(part))
+                stacks = dict(each for shard in shards for each in links.grids(model._judge(), shard))
+            for pair in part.tolist():
+                yield model._pair_matrices(corpus, sides, pair, stacks.get(pair))
+
+    def _pair_matrices(
+        self, corpus: Bitext, sides: Sequence[Encoded], pair: int, stack: Floats | None
+    ) -> PairMatrices:
+        lengths = corpus.source.lengths[pair], corpus.target.lengths[pair]
+        whole = np.zeros((5, *lengths), np.float32)
+        places, rarities, counts = [], [], [np.zeros(length, np.float32) for length in lengths]
+        for k, side in enumerate(sides):
+            words = side.sentences.words[side.sentences.offsets[pair] : side.sentences.offsets[pair + 1]]
+            places.append(side.restore(np.full(len(words), pair), np.arange(len(words))))
+            rarities.append(self._parameters.sides[k].profiles[0, words, RARITY])
+            counts[k][places[k]] = self._stem_counts[k][words]
+        if stack is not None:
+            stack[3] /= rarities[1]
+            stack[4] /= rarities[0][:, None]
+            whole[:, places[0][:, None], places[1]] = np.minimum(stack, 1)
+        shares = [count / total for count, total in zip(counts, self._totals, strict=True)]
+        return PairMatrices(*whole, *counts, *shares)
+
+    @cached_property
+    def _totals(self) -> list[float]:
+        return [max(float(habits[:, 0].sum()), 1.0) for habits in self.counts.habits]
+
+    @cached_property
+    def _stem_counts(self) -> list[Floats]:
+        stems: list[Ints] = [vocabulary.spelling.keys[:2][-1] for vocabulary in self.vocabularies]
+        return [
+            np.bincount(keys[: len(habits)], habits[:, 0], len(keys))[keys]
+            for keys, habits in zip(stems, self.counts.habits, strict=True)
+        ]
+
+    def lexicon(self, *, min_count: float = 0.5) -> "pd.DataFrame":
+        """The word pairs that it expects to be linked at least `min_count` times, commonest first.
+
+        `forward` is the share of the source word's links that go to the target word, and `reverse` the
+        other way round. Words are as the model knows them: in lower case.
+        """
+        import pandas as pd
+
+        words, counts = self.counts.pairs
+        columns: dict[str, Any] = {}
+        keep = counts[:, :2].mean(axis=1) >= min_count
+        for side, name in enumerate(("source", "target")):
+            columns[name] = np.array(self.vocabularies[side].words, object)[words[keep, side]]
+        columns["count"] = counts[keep, :2].mean(axis=1)
+        for side, name in enumerate(("forward", "reverse")):
+            totals = np.bincount(words[:, side], counts[:, side])
+            columns[name] = counts[keep, side] / np.maximum(totals[words[keep, side]], 1e-20)
+        frame = pd.DataFrame(columns)
+        return frame.sort_values(
+            ["count", "source", "target"], ascending=[False, True, True], ignore_index=True
+        )
+
+    def to_arrays(self) -> dict[str, NDArray[Any]]:
+        """Flatten it into numeric arrays."""
+        from .storage import pack
+
+        return pack(self)
+
+    @staticmethod
+    def from_arrays(arrays: Mapping[str, NDArray[Any]]) -> "StatisticalModel":
+        """Rebuild what `to_arrays` flattened, refusing arrays that do not fit together."""
+        from .storage import unpack
+
+        try:
+            return StatisticalModel(*unpack(arrays))
+        except (KeyError, TypeError, ValueError, OverflowError) as error:
+            raise InputError(f"this model is damaged ({error})") from error
+
+    def save(self, path: PathLike) -> None:
+        """Write it to a file, whole or not at all."""
+        from alignwidget.aligners.saved import SavedRun
+
+        SavedRun(self).save(path)
+
+    @staticmethod
+    def load(path: PathLike) -> "StatisticalModel":
+        """Read a model that `save` or `prealign` wrote."""
+        from alignwidget.aligners.saved import SavedRun
+
+        return SavedRun.load(path).statistics
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return StatisticalModel, (
+            self.method,
+            self.settings,
+            self.vocabularies,
+            self.counts,
+            self.calibration,
+        )
+
+    def __repr__(self) -> str:
+        source, target = (len(vocabulary) - 1 for vocabulary in self.vocabularies)
+        return (
+            f"<StatisticalModel: {self.method}, {source:,} x {target:,} words, from {self.tokens:,} tokens>"
+        )

@@ -1,0 +1,104 @@
+"""Cutting a corpus into shards, and running the model on one.
+
+Shards depend on the text alone, never on the number of workers, and their results are added in
+order. That is why any number of threads or machines gives the same bytes.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from alignwidget.aligners.statistical.kernels import layout as at
+from alignwidget.aligners.statistical.kernels import sweep
+from alignwidget.aligners.statistical.kernels.lanes import WIDTH
+from alignwidget.aligners.statistical.kernels.outputs import FEATURES, HABITS
+from alignwidget.core.ragged import Floats, Ints, gather, offsets_of
+
+#: The most words on one side of a pair that is aligned. Such a pair takes a gigabyte.
+MAX_WORDS = 5_000
+# A pair with more cells runs alone: sixteen lanes of it would take too much memory.
+_LONG = 160_000
+_SHARD_CELLS = 600_000
+_FEWEST_SHARDS = 8
+
+
+class Sentences(NamedTuple):
+    """The model's word numbers for one side."""
+
+    words: Ints
+    offsets: Ints
+
+    @staticmethod
+    def join(parts: Sequence["Sentences"]) -> "Sentences":
+        if len(parts) == 1:
+            return parts[0]
+        lengths = np.concatenate([np.diff(part.offsets) for part in parts])
+        return Sentences(np.concatenate([part.words for part in parts]), offsets_of(lengths))
+
+    def take(self, pairs: Ints) -> "Sentences":
+        offsets, places = gather(self.offsets, pairs)
+        return Sentences(self.words[places], offsets)
+
+
+class Swept(NamedTuple):
+    """What `sweep` wrote."""
+
+    numbers: Ints
+    values: Floats
+    habits: tuple[Floats, ...]
+    tallies: tuple[Floats, ...]
+
+
+@dataclass(frozen=True)
+class Shard:
+    """Pairs of about the same length, in the order in which they fill the lanes."""
+
+    pairs: Ints
+    texts: tuple[Sentences, Sentences]
+    lanes: int
+
+    def run(self, job: int, parameters: Any, knobs: Any) -> Swept:
+        """Take these pairs through the model."""
+        m, n = (np.diff(text.offsets) for text in self.texts)
+        firsts = np.arange(0, len(m), self.lanes)
+        batches = np.stack([np.maximum.reduceat(m, firsts), np.maximum.reduceat(n, firsts)], axis=1)
+        cells = int(((batches[:, 0] + 2) * (batches[:, 1] + 3)).max())
+        items = m * n
+        if job != sweep.MATRICES and knobs.floor:
+            # Each token's posteriors sum to at most one.
+            items = np.minimum(items, ((m + n) * 2 / knobs.floor).astype(np.int64))
+        columns = {sweep.COUNTS: (2, 4), sweep.CANDIDATES: (3, FEATURES), sweep.MATRICES: (0, 4)}
+        integers, floats = columns.get(job, (0, 0))
+        numbers = np.empty((items.sum(), integers), np.int32)
+        values = np.empty((items.sum(), floats), np.float32)
+        habits = tuple(np.empty((len(text.words), HABITS), np.float32) for text in self.texts)
+        tallies = tuple(np.zeros_like(side.jumps) for side in parameters.sides)
+        memory = sweep.workspace(cells, int(batches.max()), self.lanes)
+        done = sweep.sweep(
+            job, self.texts, batches, parameters.sides, parameters.lexicon, knobs,
+            *memory, numbers, values, habits, tallies,
+        )  # fmt: skip
+        return Swept(numbers[:done], values[:done], habits, tallies)
+
+
+def cut(source: Sentences, target: Sentences, pairs: Ints) -> list[Shard]:
+    """Group the chosen pairs by length. Those with an empty side or too long a one are left out."""
+    m, n = np.diff(source.offsets)[pairs], np.diff(target.offsets)[pairs]
+    # Bands of source length, wide enough that even a small corpus fills its batches evenly.
+    band = np.floor(np.log(m + 2) * min(len(pairs) ** 0.5 / 10 + 2, 40))
+    long = m * n > _LONG
+    order = np.lexsort((m, np.where(band % 2, -n, n), band, long))
+    order = order[((m * n > 0) & (np.maximum(m, n) <= MAX_WORDS))[order]]
+    shards = []
+    for lanes, chosen in (WIDTH, order[~long[order]]), (1, order[long[order]]):
+        cells = np.cumsum(((m + at.REACH) * (n + at.REACH))[chosen])
+        if len(cells):
+            size = min(_SHARD_CELLS, max(cells[-1] // _FEWEST_SHARDS + 1, _SHARD_CELLS // 10))
+            ends = np.searchsorted(cells, np.arange(0, cells[-1], size)) // lanes * lanes
+            for first, last in pairwise([*np.unique(ends), len(chosen)]):
+                rows = pairs[chosen[first:last]]
+                shards.append(Shard(rows, (source.take(rows), target.take(rows)), lanes))
+    return shards

@@ -1,0 +1,86 @@
+"""A statistical model as plain arrays. The kernels check no bounds, so everything read is checked here."""
+
+import json
+from collections.abc import Mapping
+from dataclasses import asdict
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from .estimation import JUMP_SHAPE, Counts
+from .kernels import layout, network
+from .kernels.outputs import HABITS
+from .kernels.tables import Pairs
+from .settings import METHODS, Settings, View
+from .vocabulary import Vocabulary
+
+if TYPE_CHECKING:
+    from .model import StatisticalModel
+
+_SIDES = "source", "target"
+_MOST_ROUNDS = 20
+
+
+def as_array(value: object) -> NDArray[np.uint8]:
+    """A JSON value as bytes."""
+    return np.frombuffer(json.dumps(value).encode(), np.uint8)
+
+
+def pack(model: "StatisticalModel") -> dict[str, NDArray[Any]]:
+    arrays: dict[str, NDArray[Any]] = {
+        "settings": as_array({"method": model.method, **asdict(model.settings)}),
+        "pair_words": model.counts.pairs.words,
+        "pair_counts": model.counts.pairs.counts,
+    }
+    for k, side in enumerate(_SIDES):
+        arrays[f"{side}_words"] = as_array(model.vocabularies[k].words)
+        arrays[f"{side}_habits"], arrays[f"{side}_jumps"] = model.counts.habits[k], model.counts.jumps[k]
+    return arrays if model.calibration is None else arrays | {"calibration": model.calibration}
+
+
+def unpack(arrays: Mapping[str, NDArray[Any]]) -> tuple[Any, ...]:
+    """The fields of a `StatisticalModel`. Raises ValueError, KeyError or TypeError on a misfit."""
+
+    def read(name: str, dtype: Any, shape: tuple[int, ...], lowest: float = 0) -> NDArray[Any]:
+        array = arrays[name]
+        if array.shape != shape or not (np.isfinite(array) & (array >= lowest)).all():
+            raise ValueError(f"{name} has the wrong shape or impossible values")
+        return np.array(array, dtype, order="C")
+
+    method, settings = _settings(json.loads(arrays["settings"].tobytes()))
+    size = len(arrays["pair_words"])
+    pairs = Pairs(read("pair_words", np.int32, (size, 2), 1), read("pair_counts", np.float32, (size, 4)))
+    vocabularies, habits, jumps = [], [], []
+    for k, side in enumerate(_SIDES):
+        words = tuple(json.loads(arrays[f"{side}_words"].tobytes()))
+        if words[:1] != ("",) or len(set(words)) < len(words) or not all(isinstance(w, str) for w in words):
+            raise ValueError(f"the {side} words are not a vocabulary")
+        if not ((pairs.words[:, k] > 0) & (pairs.words[:, k] < len(words))).all():
+            raise ValueError(f"a count belongs to no {side} word")
+        vocabularies.append(Vocabulary(settings.views, words))
+        habits.append(read(f"{side}_habits", np.float64, (len(words), 1 + HABITS)))
+        jumps.append(read(f"{side}_jumps", np.float64, JUMP_SHAPE))
+    calibration = read("calibration", np.float32, network.SHAPE, -np.inf) if "calibration" in arrays else None
+    return method, settings, tuple(vocabularies), Counts(pairs, tuple(habits), tuple(jumps)), calibration
+
+
+def _settings(fields: dict[str, Any]) -> tuple[str, Settings]:
+    method = fields.pop("method")
+    views = tuple(View(int(a), int(b), float(c), float(d)) for a, b, c, d in fields.pop("views"))
+    passes, powers = tuple(map(int, fields.pop("passes"))), tuple(map(float, fields.pop("jump_powers")))
+    plain = {name: type(getattr(Settings, name, None))(value) for name, value in fields.items()}
+    settings = Settings(views=views, passes=passes, jump_powers=powers, **plain)
+    numbers = [*plain.values(), *powers, *(number for view in views for number in view[2:])]
+    if not (
+        method in METHODS
+        and 0 < len(views) <= layout.VIEWS
+        and views[0][:2] == (0, 0)
+        and len(powers) == 1 + layout.ROLES
+        and passes
+        and all(0 <= rounds <= _MOST_ROUNDS for rounds in (*passes, settings.rounds))
+        and all(0 <= number < np.inf for number in numbers)
+        and max(settings.alone, settings.early_alone) <= 1
+    ):
+        raise ValueError("its settings are impossible")
+    return method, settings

@@ -1,0 +1,99 @@
+"""Expectation maximisation over shards."""
+
+from collections.abc import Callable, Iterable, Sequence
+from typing import Any
+
+import numpy as np
+
+from alignwidget.aligners.workers import Workers
+from alignwidget.core.ragged import Floats, Ints
+
+from .estimation import JUMP_SHAPE, Counts, Parameters, Vocabularies, estimate
+from .kernels.outputs import HABITS
+from .kernels.sweep import COUNTS
+from .kernels.tables import Pairs, add_habits
+from .settings import Knobs, Settings
+from .shards import Sentences, Shard, cut
+
+# Each sample is this many times the one before it.
+_GROWTH = 5
+_PENDING_ROWS = 1_000_000
+
+Tallied = tuple[Pairs, tuple[Floats, ...], tuple[Floats, ...]]
+
+
+def plan(source: Sentences, target: Sentences, settings: Settings) -> list[Ints]:
+    """The pairs that each pass sees.
+
+    A sample teaches a model most of what it needs to read the rest, and the counts that fall back
+    on kinds and sounds let in the words that the sample lacked. So only the last pass reads it all.
+    """
+    everything = np.arange(len(source.offsets) - 1)
+    cells = int(np.diff(source.offsets) @ np.diff(target.offsets))
+    if not settings.sample_cells or cells <= settings.sample_cells:
+        return [everything] * len(settings.passes)
+    # The golden ratio spreads a sample evenly, and keeps each one inside the next.
+    draw = everything * 0.6180339887498949 % 1
+    smallest = settings.sample_cells / cells
+    shares = [max(smallest, _GROWTH**-later) for later in range(len(settings.passes))]
+    samples = {share: everything[draw < share] for share in set(shares)}
+    return [samples[share] for share in reversed(shares)]
+
+
+def train(
+    texts: tuple[Sentences, Sentences],
+    samples: Sequence[Ints],
+    vocabularies: Vocabularies,
+    settings: Settings,
+    known: Counts,
+    workers: Workers,
+    advance: Callable[[int], Any],
+) -> Counts:
+    """Run a pass on each sample; they are the last passes of `settings`. `known` is added to each."""
+    sizes = [len(vocabulary) for vocabulary in vocabularies]
+    first = len(settings.passes) - len(samples)
+    counts = known + _first_counts(texts, sizes)
+    shards: list[Shard] = []
+    for done, sample in enumerate(samples, first):
+        if done == first or sample is not samples[done - first - 1]:
+            shards = cut(*texts, sample)
+        parameters = estimate(counts, vocabularies, settings, workers, done)
+        del counts  # The largest tables need not be in memory twice.
+        tallies = workers.map(_tally, (parameters, settings.knobs(settings.passes[done])), shards)
+        counts = known + _add_up(shards, tallies, sizes, advance)
+    return counts
+
+
+def _first_counts(texts: tuple[Sentences, Sentences], sizes: list[int]) -> Counts:
+    """Only how often each word occurs, with the same habits for all."""
+    habits = []
+    for text, size in zip(texts, sizes, strict=True):
+        seen = np.zeros(size, np.int64)
+        np.add.at(seen, text.words, 1)
+        habits.append(np.outer(seen, [1, 0.2, 0.2, 0.1]))
+    return Counts(Pairs.join([]), tuple(habits), Counts.none().jumps)
+
+
+def _tally(model: tuple[Parameters, Knobs], shard: Shard) -> Tallied:
+    swept = shard.run(COUNTS, *model)
+    sizes = [len(side.classes) for side in model[0].sides]
+    return Pairs(swept.numbers, swept.values).merged(sizes), swept.habits, swept.tallies
+
+
+def _add_up(
+    shards: list[Shard], tallies: Iterable[Tallied], sizes: list[int], advance: Callable[[int], Any]
+) -> Counts:
+    parts = [Pairs.join([])]
+    habits = tuple(np.zeros((size, 1 + HABITS)) for size in sizes)
+    jumps = np.zeros(JUMP_SHAPE), np.zeros(JUMP_SHAPE)
+    for shard, (pairs, token_habits, shard_jumps) in zip(shards, tallies, strict=True):
+        parts.append(pairs)
+        # Merging once the new rows outnumber the old keeps memory near the model's size, in linear time.
+        if sum(len(part.words) for part in parts[1:]) > max(len(parts[0].words), _PENDING_ROWS):
+            parts = [Pairs.join(parts)]
+            parts = [parts[0].merged(sizes)]
+        for side in range(2):
+            add_habits(shard.texts[side].words, token_habits[side], habits[side])
+            jumps[side][:] += shard_jumps[side]
+        advance(len(shard.pairs))
+    return Counts(Pairs.join(parts).merged(sizes), habits, jumps)

@@ -1,0 +1,117 @@
+"""`alignwidget align`."""
+
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+import click
+
+from alignwidget.core.errors import InputError
+from alignwidget.formats import flags, read, read_links, write_links
+
+FILE = click.Path(dir_okay=False, path_type=Path)
+HEURISTICS = ["intersection", "union", "grow-diag", "grow-diag-final", "grow-diag-final-and"]
+
+
+@click.command("align")
+@click.argument("text", type=FILE)
+@click.argument("target", type=FILE, required=False)
+@click.option(
+    "-o",
+    "--output",
+    type=click.Path(dir_okay=False, allow_dash=True),
+    default="-",
+    metavar="OUT",
+    help="Where to write the links.  [default: standard output]",
+)
+@click.option(
+    "--model",
+    type=click.Choice(["statistical", "neural"]),
+    help="Neural needs the extra of that name.  [default: statistical]",
+)
+@click.option(
+    "--optimize",
+    type=click.Choice(["f0.5", "f1", "work"]),
+    help="The score to aim at. No gold is needed.  [default: f0.5]",
+)
+@click.option("--precision", type=float, help="Keep links of at least this expected precision, such as 0.95.")
+@click.option("--threshold", type=float, help="Keep links of at least this probability.")
+@click.option(
+    "--work-weight", type=float, help="What a wrong link costs, a missing one being 1.  [default: 2]"
+)
+@click.option("--scores", is_flag=True, help="Write each link's probability too.")
+@click.option("--learn-from", type=FILE, metavar="GOLD", help="Reviewed links for the first pairs of TEXT.")
+@click.option(
+    "--gold-base", type=click.IntRange(0, 1), metavar="0|1", help="The index of GOLD's first token."
+)
+@click.option("--gold-first", type=click.Choice(["source", "target"]), help="Whose index GOLD gives first.")
+@click.option("--extra", type=FILE, multiple=True, help="More text to train on, in one file with both sides.")
+@click.option("--word-list", type=FILE, help="Known translations: source, a tab, target.")
+@click.option(
+    "--method",
+    type=click.Choice(["default", "ibm1", "ibm2", "hmm", "fertility", "classic"]),
+    help="The statistical method. Classic trains both directions apart, then intersects.",
+)
+@click.option(
+    "--direction",
+    type=click.Choice(["both", "forward", "reverse"]),
+    help="Forward gives each target token at most one link.  [default: both]",
+)
+@click.option("--symmetrize", type=click.Choice(HEURISTICS), help="Combine the directions by a heuristic.")
+@click.option(
+    "--agreement/--no-agreement",
+    default=None,
+    help="Whether the directions train each other.  [default: when both are used]",
+)
+@click.option("--save-model", type=FILE, help="Save the model and the options of this run.")
+@click.option("--load-model", type=FILE, help="Align with a saved model, without training.")
+@click.option("--train-further", is_flag=True, help="First add TEXT to the loaded model.")
+@click.option("--save-scorer", type=FILE, help="Save what was learned from GOLD, for other corpora.")
+@click.option("--load-scorer", "scorer", type=FILE, help="Use what was learned on another corpus.")
+@click.option("--encoder", metavar="NAME|FOLDER", help="Where the neural model finds its encoder.")
+@click.option(
+    "--shape", type=click.Choice(["general", "groups", "one-to-many"]), help="The shape of the links."
+)
+@click.option("--threads", type=click.IntRange(1), help="The links do not depend on it.  [default: all]")
+@click.option("--scheduler", metavar="ADDRESS", help="Run on this Dask cluster.")
+@click.option("--encoding", default="utf-8", show_default=True, help="Of the files that are read.")
+@click.option("-q", "--quiet", is_flag=True, help="Show no progress.")
+def command(text: Path, target: Path | None, output: str, encoding: str, **options: Any) -> None:  # fmt: skip
+    """Align parallel text and write the links.
+
+    TEXT alone has `source ||| target` or two tab-separated columns on each line. With TARGET, it is the
+    source. The output is Pharaoh: zero-based, source first, line N for pair N.
+    """
+    gold, words, shape, scores = map(options.pop, ("learn_from", "word_list", "shape", "scores"))
+    base, first, quiet, extra = map(options.pop, ("gold_base", "gold_first", "quiet", "extra"))
+    written = [None if output == "-" else Path(output), options["save_model"], options["save_scorer"]]
+    check_destinations(written, [text, target, gold, words, *extra])
+    # Numba takes a quarter of a second to import, which --help should not wait for.
+    from alignwidget.aligners.pipeline import prealign
+    from alignwidget.aligners.statistical.seeds import read_word_list
+
+    with flags():
+        corpus = read(text, target, encoding=encoding)
+        options["extra"] = [read(path, encoding=encoding) for path in extra]
+        if words:
+            options["word_list"] = read_word_list(words, encoding)
+    if gold:
+        with flags("gold-"):
+            options["learn_from"] = read_links(
+                gold, corpus, base=base, first=first, partial=True, encoding=encoding
+            )
+    if shape:
+        corpus.scheme = replace(corpus.scheme, shape=shape)
+    layer = prealign(corpus, progress=not quiet, **options)
+    write_links(layer, output, scores=scores)
+
+
+def check_destinations(written: list[Path | None], inputs: list[Path | None]) -> None:
+    """Refuse at once what would fail after the work, or would overwrite an input."""
+    taken = {path.resolve() for path in inputs if path and path.is_file()}
+    for path in filter(None, written):
+        if not path.resolve().parent.is_dir():
+            raise InputError(f"there is no folder {path.parent}", path)
+        if path.resolve() in taken:
+            raise InputError("this file is an input or another output; choose a different name", path)
+        taken.add(path.resolve())
