@@ -30,3 +30,4 @@ from .treatments import TREATMENTS as TREATMENTS
 from .variation import inconsistencies as inconsistencies
 from .votes import consensus as consensus
 from .words import Words as Words
+from .effort import effort_table as effort_table

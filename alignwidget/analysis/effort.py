@@ -1,0 +1,123 @@
+"""What each finished pair took, read from the edit log."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+
+import numpy as np
+import pandas as pd
+
+from alignwidget.core.corpus import Corpus
+from alignwidget.core.log import Change
+from alignwidget.core.marks import Link, Status
+from alignwidget.core.scores import count
+from alignwidget.core.table import LinkTable
+
+CLEAR = "clear prealignment"
+"""The action under which the editor logs that a pair's prealignment was thrown away."""
+
+
+@dataclass
+class _History:
+    """One pair's part of the log."""
+
+    seconds: Counter[str] = field(default_factory=Counter)
+    looking: Counter[str] = field(default_factory=Counter)
+    offered: list[Link] | None = None
+    cleared: bool = False
+    gold_visible: bool = False
+    began: float | None = None
+
+    def add(self, change: Change) -> None:
+        self.began = self.began or change.when
+        self.looking[change.who] += change.seconds  # type: ignore[assignment]
+        if change.kind == "view":
+            return
+        # Looking counts as work only once an edit follows, so that browsing finished pairs is free.
+        self.seconds[change.who] += self.looking.pop(change.who)
+        self.gold_visible |= change.gold_visible
+        if change.edit.action == "start" and change.kind == "do":
+            marks = change.edit.marks.items()
+            self.offered = [(i, j) for (i, j), mark in marks if mark and i is not None and j is not None]
+        elif change.edit.action == CLEAR:
+            self.cleared = change.kind != "undo"
+
+
+def _histories(corpus: Corpus, layer: str) -> dict[int, _History]:
+    found: defaultdict[int, _History] = defaultdict(_History)
+    for change in corpus.log.select(layer):
+        if change.pair is None:
+            found.clear()  # the layer was replaced, and the earlier work went with it
+        else:
+            found[change.pair].add(change)
+    done = corpus[layer].has_status(Status.DONE)
+    timed = [pair for pair, history in found.items() if done[pair] and history.seconds.total() > 0]
+    return {pair: found[pair] for pair in sorted(timed, key=lambda pair: found[pair].began or 0)}
+
+
+def _offers(corpus: Corpus, histories: dict[int, _History], prealignment: str | None) -> LinkTable:
+    """The links that were on offer, and for a blank start those that would have been."""
+    rows = [(pair, *link) for pair, history in histories.items() for link in history.offered or ()]
+    logged = LinkTable.build(len(corpus), *np.array(rows, np.int32).reshape(-1, 3).T)
+    if prealignment is None:
+        return logged
+    blank = np.array([pair for pair, history in histories.items() if history.offered is None], np.int64)
+    table = corpus[prealignment].table
+    return logged.put(blank, table.where(table.is_word).take(blank))
+
+
+def _layer_effort(corpus: Corpus, layer: str, gold: str | None, prealignment: str | None) -> pd.DataFrame:
+    histories = _histories(corpus, layer)
+    pairs = np.fromiter(histories, np.int64)
+    who = [history.seconds.most_common(1)[0][0] for history in histories.values()]
+    prealigned = np.array([history.offered is not None for history in histories.values()], bool)
+    final, offers = corpus[layer].table, _offers(corpus, histories, prealignment)
+    standing = offers.locate(final) >= 0
+    offered, kept = np.diff(offers.offsets)[pairs] * prealigned, offers.count(standing)[pairs] * prealigned
+    shared = len(set(who)) > 1
+    columns = {
+        "annotator": [f"{layer}: {name}" if shared else layer for name in who],
+        "layer": layer,
+        "who": who,
+        "pair": pairs,
+        "prealigned": prealigned,
+        "seconds": np.array([history.seconds.total() for history in histories.values()], float),
+        "tokens": corpus.source.lengths[pairs],
+        "offered": offered,
+        "removed": offered - kept,
+        "added": final.count(final.is_word)[pairs] - kept,
+        "cleared": np.array([history.cleared for history in histories.values()], bool),
+        "gold_visible": np.array([history.gold_visible for history in histories.values()], bool),
+    }
+    if gold is not None:
+        reference = corpus[gold].table
+        wrong = (offers.locate(reference) < 0) & reference.usable[offers.pair]
+        counts = count(final, reference)[0]._asdict()
+        counts |= {"wrong": offers.count(wrong), "wrong_standing": offers.count(wrong & standing)}
+        columns |= {name: values[pairs] for name, values in counts.items()}
+    return pd.DataFrame(columns)
+
+
+def effort_table(
+    corpus: Corpus,
+    layers: str | Iterable[str] | None = None,
+    *,
+    gold: str | None = None,
+    prealignment: str | None = None,
+) -> pd.DataFrame:
+    """A row for each pair that was finished in the editor, in the order of work within each layer.
+
+    `seconds` is active time and `tokens` counts the source side. Of the `offered` prealigned links,
+    `removed` are gone from the finished pair, which has `added` others. The annotator is named after
+    the layer, and after the user too where several share one.
+
+    With `gold` come the counts behind precision and recall, the number of `wrong` links on offer and
+    how many are left as `wrong_standing`. For a pair that began blank, these last two are about the
+    links that the layer `prealignment` would have offered: the mistakes that people make unprompted.
+    """
+    if layers is None:
+        layers = [name for name in corpus.layers if name not in (gold, prealignment)]
+    names = [layers] if isinstance(layers, str) else list(layers)
+    frames = [_layer_effort(corpus, name, gold, prealignment) for name in names]
+    timed = [frame for frame in frames if len(frame)] or frames[:1]
+    return pd.concat(timed, ignore_index=True) if timed else pd.DataFrame()

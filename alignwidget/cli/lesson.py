@@ -1,0 +1,116 @@
+"""alignwidget lesson"""
+
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from .serving import serve_code, server_options
+
+if TYPE_CHECKING:
+    from alignwidget.teaching import Lesson
+
+
+def _path(name: str) -> Path:
+    from alignwidget.teaching.lesson import SHIPPED
+
+    return Path(name) if Path(name).is_file() else SHIPPED.get(name, Path(name))
+
+
+def _lesson(name: str) -> "Lesson":
+    from alignwidget.teaching import Lesson
+
+    return Lesson.load(_path(name))
+
+
+@click.group("lesson")
+def command() -> None:
+    """Publish a lesson for Binder, or grade returned work.
+
+    LESSON is a lesson file, or zh or ar for a lesson that comes with alignwidget.
+    """
+
+
+@command.command()
+@click.argument("lesson")
+@click.argument("folder", type=click.Path(file_okay=False, path_type=Path))
+@click.option(
+    "--repo", required=True, help="Where you will push FOLDER: OWNER/NAME on GitHub, or an address."
+)
+@click.option("--ref", default="HEAD", show_default=True, help="The branch, tag or commit to launch.")
+@click.option("--without-gold", is_flag=True, help="Leave a test's gold and explanations out.")
+@click.option(
+    "--wheel",
+    type=click.Path(exists=True, dir_okay=False, path_type=Path),
+    help="Install this wheel of alignwidget.  [default: one packed from the running version]",
+)
+@click.option("--url", help="Install alignwidget from this https:// or git+https:// address instead.")
+@click.option("--overwrite", is_flag=True, help="Replace the files of an earlier publication.")
+def publish(
+    lesson: str,
+    folder: Path,
+    repo: str,
+    ref: str,
+    without_gold: bool,
+    wheel: Path | None,
+    url: str | None,
+    overwrite: bool,
+) -> None:
+    """Write FOLDER, ready to push, and print the link for trainees.
+
+    Binder needs a public repository, so the folder becomes public, text and gold included.
+    """
+    from alignwidget import teaching
+
+    issued = _lesson(lesson).without_gold() if without_gold else _lesson(lesson)
+    if without_gold and Path(lesson).resolve().is_relative_to(folder.resolve()):
+        raise click.ClickException(f"{lesson} holds the gold; move it out of {folder}, which becomes public")
+    link = teaching.publish(
+        issued, folder, repository=repo, ref=ref, wheel=wheel, url=url, overwrite=overwrite
+    )
+    click.echo(f"Commit {folder} and push it to {repo}. Then send trainees this link:", err=True)
+    click.echo(link)
+
+
+@command.command("open")
+@click.argument("lesson")
+@server_options
+def open_screen(lesson: str, port: int | None, open_browser: bool) -> None:
+    """Open a lesson in your browser as a trainee sees it, served from this machine."""
+    found = _lesson(lesson)
+    place = str(_path(lesson).resolve())
+    code = "import os\nimport alignwidget as aw\naw.widgets.LessonScreen(os.environ['ALIGNWIDGET_LESSON'])"
+    env = {"ALIGNWIDGET_LESSON": place}
+    serve_code(code, title=found.title, key=found.id, env=env, port=port, open_browser=open_browser)
+
+
+@command.command()
+@click.argument("lesson")
+@click.argument("returned", nargs=-1, required=True, type=click.Path(exists=True, path_type=Path))
+@click.option(
+    "-o", "--output", type=click.Path(dir_okay=False, path_type=Path), help="Write the report as HTML."
+)
+@click.option("--json", "as_json", is_flag=True, help="Print the trainees and the problem files as JSON.")
+def grade(lesson: str, returned: tuple[Path, ...], output: Path | None, as_json: bool) -> None:
+    """Grade the RETURNED files, or folders of them, and say who is ready.
+
+    A duplicate, damaged or wrong-lesson file is named, and the rest are graded.
+    """
+    from alignwidget.teaching import class_report
+
+    report = class_report(_lesson(lesson), returned)
+    if not report.grades:
+        raise click.ClickException(f"there is no work on {report.lesson.title!r} among these files")
+    if output:
+        from alignwidget.views.teaching import save_class_report
+
+        save_class_report(report, output)
+    if as_json:
+        parts = (table.to_json(orient="records") for table in (report.trainees, report.problems))
+        click.echo('{{"trainees": {}, "problems": {}}}'.format(*parts))
+        return
+    table = report.trainees[["trainee", "ready", "pairs", "f1", "catch_rate", "minutes", "shortfalls"]]
+    # A name comes from a returned file, and must not carry control codes to the terminal.
+    names = ["".join(c if c.isprintable() else " " for c in name) for name in table["trainee"]]
+    shown = table.assign(trainee=names, ready=table["ready"].map({True: "yes", False: "no"}))
+    click.echo(shown.round({"f1": 3, "catch_rate": 2, "minutes": 1}).to_string(index=False, na_rep="-"))

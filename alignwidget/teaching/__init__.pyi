@@ -1,0 +1,12 @@
+from .binder import publish as publish
+from .estimates import Estimate as Estimate
+from .grading import Grade as Grade
+from .grading import grade as grade
+from .lesson import Lesson as Lesson
+from .plan import Plan as Plan
+from .plan import assign as assign
+from .report import ClassReport as ClassReport
+from .report import class_report as class_report
+from .simulation import Simulation as Simulation
+from .study import TimingStudy as TimingStudy
+from .work import Work as Work

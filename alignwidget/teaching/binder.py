@@ -1,0 +1,146 @@
+"""Writing the repository from which Binder serves a lesson."""
+
+import json
+import re
+import shutil
+import tempfile
+from pathlib import Path
+from urllib.parse import quote, urlsplit
+from zipfile import is_zipfile
+
+from alignwidget.core.errors import InputError, notify
+from alignwidget.core.files import PathLike, atomic_path
+
+from .lesson import Lesson
+from .wheel import write_wheel
+
+LESSON, NOTEBOOK = "lesson.json", "lesson.ipynb"
+
+_CELL = f'import alignwidget as aw\n\naw.widgets.LessonScreen("{LESSON}")'
+# The page template fills the window, and leaves out the scripts that Voilà's own loads from other hosts.
+_POST_BUILD = """\
+#!/usr/bin/env python
+import shutil
+import sys
+from importlib.resources import files
+
+shutil.copytree(files("alignwidget") / "cli/jupyter/voila", f"{sys.prefix}/share/jupyter/voila", dirs_exist_ok=True)
+"""
+_README = """\
+# {title}
+
+**[Start the lesson]({link})**
+
+It opens in your browser, with nothing to install. The first start can take a few minutes.
+
+The server stops after ten idle minutes and keeps nothing. Your work stays in the open page: press
+**Download my work**, follow the link again, and choose **Continue from a file**. When you have
+finished, download your work and send the file to your trainer.
+"""
+
+
+def launch_link(repository: str, ref: str = "HEAD") -> str:
+    """The link that makes Binder build a repository and show its lesson through Voilà, with no code."""
+    address = re.sub(r"^(?:ssh://)?git@([^:/]+)[:/]", r"https://\1/", repository.strip()).rstrip("/")
+    if re.fullmatch(r"[\w-]+/[\w.-]+", address):
+        address = f"https://github.com/{address}"
+    found = re.fullmatch(r"(?:https://)?(?:www\.)?([\w-]+(?:\.[\w-]+)+)/([\w.~/-]+?)(?:\.git)?", address)
+    if not found or (found[1] == "github.com" and found[2].count("/") != 1):
+        raise InputError(
+            "the repository must be OWNER/NAME on GitHub, or a plain https address with no password"
+        )
+    host, name = found.groups()
+    specs = {"github.com": f"gh/{name}", "gitlab.com": f"gl/{quote(name, safe='')}"}
+    spec = specs.get(host, f"git/{quote(f'https://{host}/{name}', safe='')}")
+    page = quote(f"voila/render/{NOTEBOOK}", safe="")
+    return f"https://mybinder.org/v2/{spec}/{quote(ref, safe='')}?urlpath={page}"
+
+
+def _requirement(binder: Path, wheel: PathLike | None, url: str | None) -> str:
+    """The line that installs this package. Its bare name would fetch whatever PyPI has under it."""
+    if url is not None:
+        if wheel is not None:
+            raise InputError("give a wheel or a URL to install from, not both")
+        if not re.fullmatch(r"(git\+)?https://[^\s/]+/\S+", url):
+            raise InputError(
+                "the URL to install from must begin with https:// or git+https://, and have no spaces"
+            )
+        if "@" in urlsplit(url).netloc:
+            raise InputError("the URL to install from holds a user name or token, which would become public")
+        return f"alignwidget @ {url}"
+    if wheel is None:
+        placed = write_wheel(binder)
+    elif re.fullmatch(r"alignwidget-[\w.+!-]+\.whl", Path(wheel).name) and is_zipfile(wheel):
+        placed = Path(shutil.copy(wheel, binder))
+    else:
+        raise InputError(
+            "this is not a wheel of alignwidget, such as alignwidget-0.1.0-py3-none-any.whl", wheel
+        )
+    # repo2docker runs pip in the repository's root, and first copies that only if a line starts with a dot.
+    return f"./binder/{placed.name}"
+
+
+def _write(lesson: Lesson, folder: Path, link: str, wheel: PathLike | None, url: str | None) -> None:
+    (binder := folder / "binder").mkdir()
+    lesson.save(folder / LESSON)
+    kernel = {"name": "python3", "display_name": "Python 3", "language": "python"}
+    cell = {
+        "cell_type": "code",
+        "id": "lesson",
+        "source": _CELL,
+        "metadata": {},
+        "outputs": [],
+        "execution_count": None,
+    }
+    about = {"kernelspec": kernel, "title": lesson.title}
+    notebook = {"nbformat": 4, "nbformat_minor": 5, "metadata": about, "cells": [cell]}
+    title = re.sub(r"([!-/:-@[-`{-~])", r"\\\1", " ".join(lesson.title.split()))
+    texts = {
+        NOTEBOOK: json.dumps(notebook, indent=1) + "\n",
+        "README.md": _README.format(title=title, link=link),
+        "voila.json": '{"VoilaConfiguration": {"template": "alignwidget"}}\n',
+        "binder/postBuild": _POST_BUILD,
+        "binder/runtime.txt": "python-3.12\n",
+        "binder/requirements.txt": _requirement(binder, wheel, url) + "\n",
+    }
+    for name, text in texts.items():
+        (folder / name).write_text(text, "utf-8", newline="\n")
+
+
+def publish(
+    lesson: Lesson,
+    folder: PathLike,
+    *,
+    repository: str,
+    ref: str = "HEAD",
+    wheel: PathLike | None = None,
+    url: str | None = None,
+    overwrite: bool = False,
+) -> str:
+    """Write a folder to push to the public `repository`, and return the link for trainees.
+
+    Binder installs a wheel of the alignwidget that is running now, unless you give another `wheel`
+    or a `url`. Everything in the folder becomes public: for a test, publish `lesson.without_gold()`.
+    With `overwrite`, the files of an earlier publication are replaced.
+    """
+    link, folder = launch_link(repository, ref), Path(folder)
+    with tempfile.TemporaryDirectory() as scratch:
+        _write(lesson, Path(scratch), link, wheel, url)
+        names = [path.relative_to(scratch) for path in sorted(Path(scratch).rglob("*")) if path.is_file()]
+        if not overwrite and (taken := [name for name in names if (folder / name).exists()]):
+            raise InputError("this file exists; choose a new folder, or ask to overwrite", folder / taken[0])
+        had_gold = (folder / LESSON).exists() and b'"gold":' in (folder / LESSON).read_bytes()
+        (folder / "binder").mkdir(parents=True, exist_ok=True)
+        for name in names:
+            with atomic_path(folder / name) as path:
+                shutil.copyfile(Path(scratch) / name, path)
+    for old in folder.glob("binder/alignwidget-*.whl"):
+        if old.relative_to(folder) not in names:
+            old.unlink()
+    contents = "text and gold included" if lesson.has_gold else "text included; it holds no gold"
+    notify(f"Binder needs a public repository, so everything in {folder} becomes public, {contents}.")
+    if lesson.has_gold and lesson.mode == "test":
+        notify("trainees could look up this test's answers; to prevent that, publish it without gold")
+    if had_gold and not lesson.has_gold:
+        notify("this folder held gold before; if that was committed, push the test to a new repository")
+    return link

@@ -1,0 +1,141 @@
+"""Scoring a trainee's work from its links."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+
+from alignwidget.core.corpus import Corpus
+from alignwidget.core.errors import InputError
+from alignwidget.core.scores import Counts, Score, count, score
+from alignwidget.core.table import LinkTable
+
+from .lesson import Lesson
+from .work import Work
+
+AGREEMENT = (0.85, 0.95)
+"""The F1 at which trained annotators usually agree with each other (Grimes, Peterson and Li)."""
+
+RECENT = 5
+"""How many first tries the progress curve pools."""
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Grade:
+    """How one trainee did. Only first tries decide: a later one is made with the gold in sight."""
+
+    lesson: Lesson
+    work: Work
+
+    @cached_property
+    def corpus(self) -> Corpus:
+        """The lesson's pairs, with the layers "prealignment", "gold", "first try" and "last try"."""
+        tries = {"first try": self.work.first_tries, "last try": {a.pair: a for a in self.work.attempts}}
+        answers = {n: {pair: a.answer(self.lesson) for pair, a in each.items()} for n, each in tries.items()}
+        return self.lesson.to_corpus(answers)
+
+    @cached_property
+    def first(self) -> Score:
+        """The score of the first tries."""
+        return score(self.corpus["first try"], self.corpus["gold"])
+
+    @cached_property
+    def last(self) -> Score:
+        """The score of the last try at each pair."""
+        return score(self.corpus["last try"], self.corpus["gold"])
+
+    @cached_property
+    def attempts(self) -> pd.DataFrame:
+        """A row for each answer, in order. `kind` is "first try", "retry" or "review"."""
+        seen, rows, answers, golds = set(), [], [], []
+        for attempt in self.work.attempts:
+            exercise, answer = self.lesson.exercises[attempt.pair], attempt.answer(self.lesson)
+            kind = (
+                "first try" if attempt.pair not in seen else "retry" if attempt.review is None else "review"
+            )
+            seen.add(attempt.pair)
+            rows.append(
+                (
+                    attempt.pair,
+                    kind,
+                    attempt.seconds,
+                    len(exercise.planted),
+                    len(exercise.planted - answer.links),
+                )
+            )
+            answers.append(answer)
+            golds += [exercise.gold] if exercise.gold else []
+        counts = count(LinkTable.from_alignments(answers), LinkTable.from_alignments(golds))[0]
+        scores = {name: counts.ratios()[name] for name in ("precision", "recall", "f1")}
+        table = pd.DataFrame(rows, columns=["pair", "kind", "seconds", "planted", "caught"])
+        return table.assign(**scores, **counts._asdict())
+
+    @cached_property
+    def progress(self) -> pd.DataFrame:
+        """The first tries in order, with `recent_f1` pooled over each and the four before it."""
+        first = self.attempts[self.attempts["kind"] == "first try"]
+        sums = first[list(Counts._fields)].rolling(RECENT, min_periods=1).sum()
+        recent = Counts(*sums.to_numpy().T).f(1)
+        return first.assign(step=np.arange(1, len(first) + 1), recent_f1=recent).reset_index(drop=True)
+
+    @cached_property
+    def kinds(self) -> pd.DataFrame:
+        """How often each kind of case was `met` at a first try, and how often `missed`."""
+        rows = []
+        for pair, attempt in self.work.first_tries.items():
+            exercise = self.lesson.exercises[pair]
+            errors = exercise.errors(attempt.answer(self.lesson))
+            rows += [(kind, 1, int(errors.touch(cells))) for kind, cells in exercise.kinds.items()]
+        table = pd.DataFrame(rows, columns=["kind", "met", "missed"]).groupby("kind", as_index=False).sum()
+        return table.sort_values("missed", ascending=False, kind="stable", ignore_index=True)
+
+    @property
+    def planted(self) -> int:
+        """The number of planted errors in the submitted pairs."""
+        return int(self.progress["planted"].sum())
+
+    @property
+    def caught(self) -> int:
+        """How many of them were gone at the first try."""
+        return int(self.progress["caught"].sum())
+
+    @property
+    def catch_rate(self) -> float | None:
+        return self.caught / self.planted if self.planted else None
+
+    @property
+    def shortfalls(self) -> list[str]:
+        """What stands between the trainee and being ready."""
+        lesson, found = self.lesson, []
+        if (submitted := len(self.work.first_tries)) < len(lesson):
+            found.append(f"submitted {submitted} of {len(lesson)} pairs")
+        if submitted and (f1 := self.first.f1 or 0) < lesson.pass_mark - 1e-9:
+            # Rounded down, so that a miss never reads as the mark itself.
+            found.append(f"F1 {int(f1 * 1000) / 1000:.3f} is under the pass mark of {lesson.pass_mark:g}")
+        if self.catch_rate is not None and self.catch_rate < lesson.catch_mark:
+            found.append(f"caught {self.caught} of {self.planted} planted errors")
+        return found
+
+    @property
+    def ready(self) -> bool:
+        return not self.shortfalls
+
+    def __repr__(self) -> str:
+        verdict = "; ".join(self.shortfalls) or f"ready, with F1 {self.first.f1 or 0:.3f}"
+        return f"<Grade of {self.work.trainee!r}: {verdict}>"
+
+
+def check_gradable(lesson: Lesson) -> None:
+    if not lesson.has_gold:
+        raise InputError(
+            "this copy of the lesson has no gold; grade with the file that it was published from"
+        )
+
+
+def grade(lesson: Lesson, work: Work) -> Grade:
+    """Grade one trainee's work against the lesson's gold."""
+    check_gradable(lesson)
+    if work.lesson != lesson.id:
+        raise InputError(f"the work of {work.trainee!r} belongs to another lesson, {work.title!r}")
+    return Grade(lesson, work)

@@ -1,0 +1,171 @@
+"""The class report: everyone's returned work, graded side by side."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from os import PathLike as OsPathLike
+from pathlib import Path
+
+import pandas as pd
+from tqdm.auto import tqdm
+
+from alignwidget.core.corpus import Corpus
+from alignwidget.core.errors import InputError, notify
+from alignwidget.core.files import PathLike
+from alignwidget.core.marks import Link
+
+from .grading import Grade, check_gradable
+from .lesson import Lesson
+from .work import Work
+
+_LAYERS = ("prealignment", "gold")
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class ClassReport:
+    """How a class did. `class_report` makes one, and `views.save_class_report` writes it as a page."""
+
+    lesson: Lesson
+    grades: Mapping[str, Grade]
+    """Each trainee's `Grade`, by name."""
+    files: Mapping[str, str]
+    """The file that each trainee was graded from."""
+    problems: pd.DataFrame
+    """The files that were left out or need a look, and why."""
+
+    @cached_property
+    def trainees(self) -> pd.DataFrame:
+        """A row for each trainee. Scores are of first tries, except for `f1_last_try`."""
+        rows = [
+            (
+                *(name, each.ready, each.first.pairs, each.first.precision, each.first.recall, each.first.f1),
+                *(each.last.f1, each.work.seconds / 60, each.planted, each.caught, each.catch_rate),
+                *("; ".join(each.shortfalls), self.files[name]),
+            )
+            for name, each in self.grades.items()
+        ]
+        scores = ["precision", "recall", "f1", "f1_last_try"]
+        rest = ["minutes", "planted", "caught", "catch_rate", "shortfalls", "file"]
+        table = pd.DataFrame(rows, columns=["trainee", "ready", "pairs", *scores, *rest])
+        table = table.astype(dict.fromkeys([*scores, "catch_rate"], float))
+        return table.sort_values(["ready", "f1"], ascending=False, kind="stable", ignore_index=True)
+
+    def _stacked(self, part: str, columns: list[str]) -> pd.DataFrame:
+        frames = [getattr(each, part).assign(trainee=name) for name, each in self.grades.items()]
+        frames = [frame for frame in frames if len(frame)]
+        return pd.concat(frames, ignore_index=True)[columns] if frames else pd.DataFrame(columns=columns)
+
+    @cached_property
+    def progress(self) -> pd.DataFrame:
+        """A row for each trainee's first try at each pair, in the order of their work."""
+        scores = ["precision", "recall", "f1", "recent_f1"]
+        return self._stacked("progress", ["trainee", "step", "pair", "seconds", *scores, "planted", "caught"])
+
+    @cached_property
+    def kinds(self) -> pd.DataFrame:
+        """How often the class met and missed each kind of case, the hardest first."""
+        table = self._stacked("kinds", ["kind", "met", "missed"]).groupby("kind", as_index=False).sum()
+        table["share"] = table["missed"] / table["met"]
+        return table.sort_values("share", ascending=False, kind="stable", ignore_index=True)
+
+    @cached_property
+    def links(self) -> pd.DataFrame:
+        """The links that trainees got wrong at their first try, the most common first.
+
+        `error` is "missed", "wrong", or "planted" for a planted error left standing. A link that
+        nearly everyone gets wrong may be a fault in the gold or in the guidelines.
+        """
+        who: defaultdict[tuple[int, Link, str], list[str]] = defaultdict(list)
+        submitted: Counter[int] = Counter()
+        for name, each in self.grades.items():
+            for pair, attempt in each.work.first_tries.items():
+                exercise = self.lesson.exercises[pair]
+                errors = exercise.errors(attempt.answer(self.lesson))
+                submitted[pair] += 1
+                for link in errors.missed | errors.wrong:
+                    error = (
+                        "missed"
+                        if link in errors.missed
+                        else "planted"
+                        if link in exercise.planted
+                        else "wrong"
+                    )
+                    who[pair, link, error].append(name)
+        rows = [
+            (pair, *link, *self.lesson.exercises[pair].words(link), error, len(names), submitted[pair], names)
+            for (pair, link, error), names in sorted(who.items())
+        ]
+        place = ["pair", "source_index", "target_index", "source", "target"]
+        table = pd.DataFrame(rows, columns=[*place, "error", "trainees", "submitted", "who"])
+        table.insert(8, "share", table["trainees"] / table["submitted"])
+        table["who"] = table["who"].map(", ".join)
+        table.attrs.update(layer="prealignment", gold="gold")
+        return table.sort_values(["trainees", "share"], ascending=False, kind="stable", ignore_index=True)
+
+    @cached_property
+    def corpus(self) -> Corpus:
+        """The lesson's pairs with a layer of first tries for each trainee, for `review` or `agreement`."""
+        corpus = self.lesson.to_corpus()
+        for name, each in self.grades.items():
+            corpus[name] = each.corpus["first try"]
+        return corpus
+
+    def __repr__(self) -> str:
+        ready = sum(each.ready for each in self.grades.values())
+        return f"<ClassReport on {self.lesson.title!r}: {ready} of {len(self.grades)} ready>"
+
+    def _repr_html_(self) -> str:
+        return self.trainees.to_html(index=False, float_format="{:.3f}".format, na_rep="")
+
+
+def _returned(given: PathLike | Iterable[PathLike]) -> Iterator[tuple[str, Path]]:
+    """Each file with its name for the report. Course sites give each trainee a folder, so we look inside."""
+    for path in map(Path, [given] if isinstance(given, str | OsPathLike) else given):
+        if not path.exists():
+            raise InputError("there is no such file or folder", path)
+        if not path.is_dir():
+            yield str(path), path
+        for file in sorted(path.rglob("*"), key=lambda file: (len(file.name), file)):
+            inner = file.relative_to(path)
+            if file.is_file() and not any(part.startswith((".", "__MACOSX")) for part in inner.parts):
+                yield inner.as_posix(), file
+
+
+def _reach(work: Work) -> tuple[bool, int, float]:
+    return work.handed_in, len(work.attempts), work.seconds
+
+
+def class_report(lesson: Lesson | PathLike, returned: PathLike | Iterable[PathLike]) -> ClassReport:
+    """Grade a folder of returned files, or a list of them, from their links and the lesson's gold.
+
+    A damaged or wrong-lesson file is named in a notice and in `problems`, and the rest are graded.
+    Of several downloads of one run, the furthest counts.
+    """
+    lesson = lesson if isinstance(lesson, Lesson) else Lesson.load(lesson)
+    check_gradable(lesson)
+    problems: list[tuple[str, str]] = []
+    runs: defaultdict[str, list[tuple[str, Work]]] = defaultdict(list)
+    for file, path in tqdm(list(_returned(returned)), "Reading", unit="file", delay=1, leave=False):
+        try:
+            work = Work.load(path, lesson)
+            runs[work.id].append((file, work))
+        except (InputError, OSError) as error:
+            problems.append((file, f"left out: {error.cause if isinstance(error, InputError) else error}"))
+    kept = [max(copies, key=lambda copy: _reach(copy[1])) for copies in runs.values()]
+    names = Counter(work.trainee.casefold() for _, work in kept)
+    grades, files = {}, {}
+    for file, work in kept:
+        for other, copy in runs[work.id]:
+            if copy is not work:
+                whose = "" if copy.trainee == work.trainee else f", under the name {copy.trainee!r}"
+                problems.append((other, f"left out: a duplicate of {file}{whose}, and no further along"))
+        name = work.trainee
+        if names[name.casefold()] > 1:
+            problems.append((file, f"graded, but {name!r} has another run: a namesake, or a second go"))
+        if names[name.casefold()] > 1 or name in ("", *_LAYERS):
+            name = f"{name} ({file})".strip()
+        grades[name], files[name] = Grade(lesson, work), file
+    for file, problem in sorted(problems):
+        notify(f"{file}: {problem}")
+    return ClassReport(lesson, grades, files, pd.DataFrame(sorted(problems), columns=["file", "problem"]))

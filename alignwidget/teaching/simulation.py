@@ -1,0 +1,114 @@
+"""Simulated annotators with known costs, to try out a study and to check its estimators."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from alignwidget.analysis.effort import CLEAR
+from alignwidget.core.alignment import Alignment
+from alignwidget.core.edits import Edit
+from alignwidget.core.errors import InputError
+from alignwidget.core.marks import Cell, Link, Mark, Status
+from alignwidget.core.ragged import Floats
+
+from .plan import Plan
+from .study import SIMULATED
+
+
+@dataclass(frozen=True, kw_only=True)
+class Simulation:
+    """Annotators whose costs, in seconds, are made up. No figure here was measured on people.
+
+    They `overlook` a share of the wrong prealigned links, `slip` on a share of the links that they
+    should add, and `clear` a share of the prealignments. The spreads are standard deviations of log
+    time: between annotators, between files, between an annotator's sittings, and between pairs.
+    """
+
+    sentence: float = 6.0
+    token: float = 0.4
+    check: float = 0.7
+    remove: float = 3.0
+    add: float = 2.2
+    overlook: float = 0.15
+    slip: float = 0.05
+    clear: float = 0.03
+    annotator_spread: float = 0.2
+    file_spread: float = 0.1
+    sitting_spread: float = 0.05
+    pair_spread: float = 0.25
+
+    @property
+    def work_weight(self) -> float:
+        """The true value of `TimingStudy.work_weight`."""
+        return (self.check + self.remove) / (self.add - self.check)
+
+    def expected_seconds(self, rows: pd.DataFrame) -> Floats:
+        """What the pairs of an effort table take an average annotator, without noise."""
+        links = self.check * rows["offered"] + self.remove * rows["removed"]
+        if "cleared" in rows:
+            links = links.mask(rows["cleared"], self.remove)
+        return np.asarray(self.sentence + self.token * rows["tokens"] + self.add * rows["added"] + links)
+
+    def draw_seconds(self, rows: pd.DataFrame, rng: np.random.Generator) -> Floats:
+        """Times for the pairs of an effort table, with every kind of noise."""
+
+        def factors(spread: float, *keys: str) -> tuple[Floats, Floats]:
+            group = rows.groupby(list(keys)).ngroup().to_numpy()
+            drawn = rng.lognormal(-(spread**2) / 2, spread, group.max() + 1)
+            return drawn[group], drawn
+
+        slowness, each = factors(self.annotator_spread, "annotator")
+        seconds = self.expected_seconds(rows) * slowness / each.mean()
+        seconds *= factors(self.file_spread, "file")[0] * factors(self.sitting_spread, "annotator", "file")[0]
+        return np.asarray(seconds * factors(self.pair_spread, "annotator", "pair")[0])
+
+    def _links(self, offered: frozenset[Link], gold: Alignment, rng: np.random.Generator) -> set[Link]:
+        links = {link for link in sorted(offered) if link in gold.links or rng.random() < self.overlook}
+        for i, j in sorted(gold.sure - offered):
+            if rng.random() >= self.slip:
+                links.add((i, j))
+            elif rng.random() < 0.5:
+                links.add((i, (j + 1) % len(gold.target)))
+        return links
+
+    def run(self, plan: Plan, *, gold: str = "gold", seed: int = 0) -> None:
+        """Do the work of a started plan, through logged edits, as people would in the editor."""
+        corpus, rng = plan.corpus, np.random.default_rng(seed)
+        if taken := [name for name in plan.tasks if name in corpus and corpus[name].table.usable.any()]:
+            raise InputError(f"layer {taken[0]!r} holds work already; simulate on a copy, corpus[:]")
+        rows = []
+        for name, tasks in plan.tasks.items():
+            start = corpus[plan.settings(name)["start_from"]]
+            for file, pair in ((each, k) for each, _ in tasks for k in plan.files[each]):
+                if (right := corpus[gold][pair]) is None:
+                    continue
+                offered = start.state(pair).links
+                cleared = bool(offered) and rng.random() < self.clear
+                seen = frozenset() if cleared else offered
+                links = self._links(seen, right, rng)
+                marks: dict[Cell, Mark | None] = dict.fromkeys(sorted(seen - links))
+                marks.update((link, Mark()) for link in sorted(links - seen))
+                edits = [Edit(CLEAR, dict.fromkeys(offered))] * cleared + [
+                    Edit("done", marks, status=Status.DONE)
+                ]
+                sizes = (len(right.source), len(offered), len(seen - links), len(links - seen))
+                rows.append((name, file, pair, start, edits, cleared, *sizes))
+        names = [
+            "annotator",
+            "file",
+            "pair",
+            "start",
+            "edits",
+            "cleared",
+            "tokens",
+            "offered",
+            "removed",
+            "added",
+        ]
+        times = self.draw_seconds(pd.DataFrame(rows, columns=names), rng)
+        for (name, _, pair, start, edits, *_), seconds in zip(rows, times.tolist(), strict=True):
+            corpus.ensure_layer(name)
+            for edit in edits:
+                how = {"who": SIMULATED + name, "seconds": seconds / len(edits)}
+                corpus.edit(name, {pair: edit}, start_from=start, **how)

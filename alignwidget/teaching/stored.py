@@ -1,0 +1,73 @@
+"""What lesson files and returned work have in common: versioned JSON, read with suspicion."""
+
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Annotated, TypeVar
+
+import msgspec
+
+from alignwidget.core.alignment import Alignment
+from alignwidget.core.errors import InputError
+from alignwidget.core.files import PathLike, atomic_path
+from alignwidget.core.marks import Cell, Mark, Origin
+
+T = TypeVar("T")
+
+MAX_BYTES = 20_000_000
+"""The largest lesson or work file. Twenty pairs take about 30,000 bytes."""
+
+Index = Annotated[int, msgspec.Meta(ge=0)]
+MarkRow = tuple[Index | None, Index | None, bool, str | None]
+"""A link or a not-translated decision: source, target, whether only possible, and type."""
+TagRow = tuple[Index | None, Index | None, str]
+
+KINDS = {"alignwidget-lesson": "a lesson", "alignwidget-work": "a trainee's work"}
+
+
+class _Header(msgspec.Struct):
+    format: str = ""
+    version: int = 0
+
+
+def mark_rows(alignment: Alignment) -> tuple[MarkRow, ...]:
+    return tuple((i, j, mark.possible, mark.type) for (i, j), mark in alignment.marks.items())
+
+
+def tag_rows(alignment: Alignment) -> tuple[TagRow, ...]:
+    return tuple((i, j, tag) for (i, j), tag in alignment.tags.items())
+
+
+def marks_of(rows: Iterable[MarkRow], origin: Origin = Origin.MANUAL) -> dict[Cell, Mark]:
+    return {(i, j): Mark(possible, kind, origin=origin) for i, j, possible, kind in rows}
+
+
+def read_text(path: PathLike) -> str:
+    with Path(path).open("rb") as file:
+        data = file.read(MAX_BYTES + 1)
+    if len(data) > MAX_BYTES:
+        raise InputError(f"the file is over the limit of {MAX_BYTES:,} bytes for a lesson or its work", path)
+    try:
+        return data.decode("utf-8-sig")
+    except UnicodeDecodeError:
+        raise InputError("this is not UTF-8 text, so alignwidget did not write it", path) from None
+
+
+def decode(text: str, kind: type[T], format: str, version: int, path: PathLike | None = None) -> T:
+    """Parse a file of our own, or say what else it is."""
+    try:
+        header = msgspec.json.decode(text, type=_Header)
+        if header.format != format:
+            other = f"{KINDS[header.format]}, " if header.format in KINDS else ""
+            raise InputError(f"this is {other}not {KINDS[format]}", path)
+        if header.version > version:
+            raise InputError(
+                f"this has format version {header.version}; upgrade alignwidget to read it", path
+            )
+        return msgspec.json.decode(text, type=kind)
+    except (msgspec.DecodeError, RecursionError, UnicodeError) as error:
+        raise InputError(f"this is damaged, or is not {KINDS[format]}: {error}", path) from None
+
+
+def write(value: object, path: PathLike) -> None:
+    with atomic_path(path) as scratch:
+        scratch.write_bytes(msgspec.json.encode(value) + b"\n")

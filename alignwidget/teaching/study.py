@@ -1,0 +1,293 @@
+"""Does prealignment speed people up, and does it bias them?"""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import combinations
+from typing import Self
+
+import numpy as np
+import pandas as pd
+from scipy import stats
+
+from alignwidget.analysis.effort import effort_table
+from alignwidget.core.corpus import Corpus
+from alignwidget.core.errors import InputError, notify
+from alignwidget.core.files import PathLike
+from alignwidget.core.scores import Counts, count
+
+from .estimates import Estimate, Fit, additive_model, condition_model, shares_files, timings_needed
+from .plan import DOCUMENT, Plan
+from .timings import PILOT, read_timings
+
+SIMULATED = "simulated "
+"""How the log's name for a simulated annotator begins."""
+
+BLOCK = 20
+"""Where no files are named, each run of this many pairs counts as one."""
+
+_COSTS = {"sentence": "sentences", "token": "tokens", "check": "offered", "remove": "removed", "add": "added"}
+
+
+def condition_names(prealigned: "pd.Series[bool]") -> "pd.Series[str]":
+    return prealigned.map({False: "blank", True: "prealigned"}).rename("condition")
+
+
+def _ratios(sums: pd.DataFrame) -> pd.DataFrame:
+    ratios = Counts(*(sums[name].to_numpy() for name in Counts._fields)).ratios()
+    return pd.DataFrame({name: ratios[name] for name in ("precision", "recall", "f1")}, sums.index)
+
+
+def _file_names(corpus: Corpus, pairs: "pd.Series[int]", files: str) -> "pd.Series[str]":
+    if DOCUMENT in corpus.documents:
+        return pairs.map({pair: name for name, each in Plan.of(corpus).files.items() for pair in each})
+    if files in corpus.metadata:
+        return pairs.map(lambda pair: str(corpus.metadata[files][pair]))
+    return (pairs // BLOCK * BLOCK).map(lambda first: f"pairs {first} to {first + BLOCK - 1}")
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class TimingStudy:
+    """Timings with and without prealignment, and what follows from them.
+
+    Make one with `from_corpus`, `from_table` or `pilot`. Its repr is a report in words. Intervals are
+    95% and speak of these annotators on more text of this kind. What the data cannot tell is NaN.
+    """
+
+    timings: pd.DataFrame
+    """The data: a row for each pair from an edit log, or for each file from a typed table."""
+    corpus: Corpus | None = None
+
+    @classmethod
+    def from_corpus(
+        cls,
+        corpus: Corpus,
+        annotators: str | Iterable[str] | None = None,
+        *,
+        gold: str | None = None,
+        prealignment: str = "prealignment",
+        files: str = "file",
+    ) -> Self:
+        """Read the edit log of some layers: by default those of the plan, or all with timed work.
+
+        Files are those of the project's plan, or else of the metadata `files`, or else runs of 20
+        pairs. Accuracy needs `gold`, by default the layer "gold", for at least some pairs. Pairs
+        edited with gold on screen, and text that an annotator had aligned before, are left out.
+        """
+        if annotators is None and DOCUMENT in corpus.documents:
+            annotators = [name for name in Plan.of(corpus).tasks if name in corpus]
+        gold = gold or ("gold" if "gold" in corpus else None)
+        control = prealignment if prealignment in corpus else None
+        rows = effort_table(corpus, annotators, gold=gold, prealignment=control)
+        if len(rows):
+            rows = rows.assign(file=_file_names(corpus, rows["pair"], files), sentences=1)
+            text = pd.DataFrame({"by": rows["annotator"], "text": [corpus.source[k] for k in rows["pair"]]})
+            reasons = {
+                "were edited with gold on screen": rows["gold_visible"],
+                "repeat a text that their annotator had aligned": text.duplicated(),
+                "are in no file of the study": rows["file"].isna(),
+                "have no source tokens": rows["tokens"] == 0,
+            }
+            for reason, unfit in reasons.items():
+                if unfit.any():
+                    notify(f"left out {unfit.sum():,} timed pairs that {reason}")
+            rows = rows[~pd.DataFrame(reasons).any(axis=1)].reset_index(drop=True)
+        if not len(rows):
+            raise InputError("the log has no timed work to study: finish some pairs in the editor first")
+        return cls(rows, corpus)
+
+    @classmethod
+    def from_table(cls, table: pd.DataFrame | PathLike, *, encoding: str = "utf-8") -> Self:
+        """Take a DataFrame or a CSV file with a row for each annotator and file.
+
+        It needs the columns annotator, file, prealigned (yes or no) and minutes, and may have
+        tokens, sentences and f1.
+        """
+        return cls(read_timings(table, encoding))
+
+    @classmethod
+    def pilot(cls) -> Self:
+        """The eight timings of Grimes, Peterson and Li's pilot on Chinese."""
+        return cls.from_table(pd.DataFrame(PILOT))
+
+    @property
+    def simulated(self) -> bool:
+        """Whether any of the timings come from a `Simulation`."""
+        return "who" in self.timings and bool(self.timings["who"].str.startswith(SIMULATED).any())
+
+    @cached_property
+    def readings(self) -> pd.DataFrame:
+        """A row for each annotator, file and condition, with its time and its accuracy."""
+        rows = self.timings.drop(columns=["pair", "gold_visible"], errors="ignore")
+        sums = rows.groupby(["annotator", "file", "prealigned"], sort=False).sum(True, min_count=1)
+        return (
+            self._paced(sums)
+            .join(_ratios(sums) if "sure" in sums else sums.reindex(columns=["f1"]))
+            .reset_index()
+        )
+
+    @staticmethod
+    def _paced(sums: pd.DataFrame) -> pd.DataFrame:
+        return sums[["sentences", "tokens"]].assign(
+            minutes=sums["seconds"] / 60,
+            seconds_per_token=sums["seconds"] / sums["tokens"],
+            seconds_per_sentence=sums["seconds"] / sums["sentences"],
+        )
+
+    @cached_property
+    def conditions(self) -> pd.DataFrame:
+        """Plain totals for blank and prealigned work: pace, accuracy, and the fate of wrong links.
+
+        `wrong_standing` is the share of the prealignment's wrong links found in the finished work. For
+        blank work it shows how many of them people make without having seen them. `cleared` is the
+        share of pairs whose prealignment was thrown away.
+        """
+        groups = self.timings.groupby(condition_names(self.timings["prealigned"]))
+        sums = groups.sum(numeric_only=True, min_count=1)
+        table = self._paced(sums)
+        if "sure" in sums:
+            table = table.join(_ratios(sums))
+            table["wrong_standing"] = sums["wrong_standing"] / sums["wrong"].where(sums["wrong"] > 0)
+        elif "f1" in sums:
+            table["f1"] = groups["f1"].mean()
+        if "cleared" in sums:
+            table["cleared"] = groups["cleared"].mean().drop("blank", errors="ignore")
+        return table
+
+    @cached_property
+    def _log_pace(self) -> "pd.Series[float]":
+        readings = self.readings
+        size = next((readings[n] for n in ("tokens", "sentences") if readings[n].notna().all()), 1)
+        return (readings["minutes"] / size).map(np.log)
+
+    @cached_property
+    def by_file(self) -> pd.DataFrame:
+        """The plain saving on each file that was timed both ways, with no allowance for who did it."""
+        keys = [self.readings["file"], condition_names(self.readings["prealigned"])]
+
+        def means(values: "pd.Series[float]") -> pd.DataFrame:
+            return values.groupby(keys).mean().unstack().reindex(columns=["blank", "prealigned"]).dropna()
+
+        pace = means(self._log_pace)
+        table = means(self.readings["minutes"]).add_suffix("_minutes").rename_axis(columns=None)
+        return table.assign(saving=-np.expm1(pace["prealigned"] - pace["blank"])).reset_index()
+
+    @cached_property
+    def _time_model(self) -> Fit:
+        return condition_model(self.readings, self._log_pace)
+
+    @property
+    def saving(self) -> Estimate:
+        """The share of time that prealignment saves, allowing for annotator and file."""
+        value, high, low = (-float(np.expm1(each)) for each in self._time_model.sum(prealigned=1))
+        return Estimate(value, low, high)
+
+    @cached_property
+    def accuracy_change(self) -> Estimate:
+        """How much prealignment changes F1 against gold, allowing for annotator and file."""
+        scored = self.readings.dropna(subset="f1")
+        return condition_model(scored, scored["f1"]).sum(prealigned=1) if len(scored) else Estimate()
+
+    def needed(self, savings: Iterable[float] = (0.05, 0.1, 0.2)) -> pd.DataFrame:
+        """How many timings of such files would give an 80% chance to show each true saving.
+
+        The noise is itself estimated, so `timings_if_noisier` takes its upper 80% confidence limit.
+        """
+        model, shared = self._time_model, shares_files(self.readings)
+        noisier = model.spread * np.sqrt(model.freedom / stats.chi2.ppf(0.2, model.freedom))
+        rows = []
+        for saving in savings:
+            if not 0 < saving < 1:
+                raise InputError(f"a saving is a share between 0 and 1, not {saving}")
+            rows.append(
+                (saving, *(timings_needed(s, saving, shared=shared) for s in (model.spread, noisier)))
+            )
+        table = pd.DataFrame(rows, columns=["saving", "timings", "timings_if_noisier"])
+        return table.astype({"timings": "Int64", "timings_if_noisier": "Int64"})
+
+    @cached_property
+    def size(self) -> pd.DataFrame:
+        """Whether time follows sentences or tokens: seconds for each, and its share of all the time."""
+        rows = self.timings.dropna(subset=["sentences", "tokens"])
+        fit = additive_model(rows, ["sentences", "tokens"]) if len(rows) else None
+        units = {"sentence": "sentences", "token": "tokens"}
+        table = _seconds({unit: fit.sum(**{term: 1}) if fit else Estimate() for unit, term in units.items()})
+        spent = table["seconds"] * rows[list(units.values())].sum().to_numpy()
+        return table.assign(share=spent / spent.sum())
+
+    @cached_property
+    def _link_rows(self) -> pd.DataFrame:
+        # Clearing removes any number of links at one stroke, which says nothing of the cost of one.
+        return self.timings[~self.timings["cleared"]] if "cleared" in self.timings else self.timings[:0]
+
+    @cached_property
+    def _cost_model(self) -> Fit | None:
+        return additive_model(self._link_rows, list(_COSTS.values())) if len(self._link_rows) else None
+
+    @property
+    def costs(self) -> pd.DataFrame:
+        """Seconds for a sentence, for a token, and to check, to remove and to add a link.
+
+        Each prealigned link is checked, and removing it costs extra. This needs an edit log.
+        """
+        fit = self._cost_model
+        return _seconds({name: fit.sum(**{term: 1}) if fit else Estimate() for name, term in _COSTS.items()})
+
+    @property
+    def work_weight(self) -> Estimate:
+        """What a wrong prealigned link costs, over what a right one saves: the weight in work left.
+
+        That is (check + remove) / (add − check). Pass its `value` as `work_weight` to `score` or `prealign`.
+        """
+        fit = self._cost_model
+        return fit.ratio({"offered": 1, "removed": 1}, {"added": 1, "offered": -1}) if fit else Estimate()
+
+    @cached_property
+    def saved(self) -> pd.DataFrame:
+        """The minutes that prealignment has saved each annotator, by costs fitted to their work alone."""
+        table = []
+        for name, rows in self._link_rows.groupby("annotator"):
+            given = rows[rows["prealigned"]]
+            offered, removed = given["offered"].sum() / 60, given["removed"].sum() / 60
+            fit = additive_model(rows, list(_COSTS.values()))
+            minutes = fit.sum(added=offered - removed, offered=-offered, removed=-removed)
+            table.append((name, len(given), given["seconds"].sum() / 60, *minutes))
+        columns = ["annotator", "prealigned_pairs", "minutes_spent", "minutes_saved", "low", "high"]
+        return pd.DataFrame(table, columns=columns)
+
+    @cached_property
+    def agreement(self) -> pd.DataFrame:
+        """F1 between annotators on the pairs that both did blank, both prealigned, or one each way."""
+        columns, parts = ["pairs", *Counts._fields], []
+        layers = dict(list(self.timings.groupby("layer"))) if self.corpus else {}
+        for (first, ours), (second, theirs) in combinations(layers.items(), 2):
+            assert self.corpus is not None
+            both = ours.merge(theirs, on="pair")
+            counts = count(self.corpus[str(first)], self.corpus[str(second)])[0]
+            other = self.corpus[str(second)].table
+            # Neither annotator is the other's gold, so possible links count in full on both sides.
+            counts = counts._replace(sure=other.count(other.is_word), matched_sure=counts.matched_possible)
+            given = both["prealigned_x"].astype(int) + both["prealigned_y"]
+            condition = given.map({0: "blank", 1: "mixed", 2: "prealigned"})
+            parts.append(
+                pd.DataFrame(np.stack(counts, 1)[both["pair"]], condition, Counts._fields).assign(pairs=1)
+            )
+        sums = (
+            (pd.concat(parts) if parts else pd.DataFrame(columns=columns)).groupby(level=0).sum().astype(int)
+        )
+        return sums[["pairs"]].join(_ratios(sums)["f1"]).rename_axis("condition")
+
+    def __repr__(self) -> str:
+        from .findings import findings
+
+        return "\n".join(findings(self))
+
+    def _repr_html_(self) -> str:
+        from html import escape
+
+        return "".join(f"<p>{escape(line)}</p>" for line in repr(self).split("\n"))
+
+
+def _seconds(estimates: dict[str, Estimate]) -> pd.DataFrame:
+    index = pd.Index(list(estimates), name="unit")
+    return pd.DataFrame(list(estimates.values()), index, ["seconds", "low", "high"])

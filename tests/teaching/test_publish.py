@@ -1,0 +1,75 @@
+import zipfile
+
+import nbformat
+import pytest
+from click.testing import CliRunner
+from teaching_samples import made_corpus
+
+from alignwidget.cli import main
+from alignwidget.teaching import Lesson
+from alignwidget.teaching.binder import launch_link
+
+TEST = Lesson.from_corpus(made_corpus(3), "A [test]", mode="test")
+PAGE = "?urlpath=voila%2Frender%2Flesson.ipynb"
+URL = "git+https://example.org/alignwidget.git@v1"
+
+
+@pytest.fixture
+def publish(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    TEST.save("t.json")
+    return lambda *more: CliRunner().invoke(
+        main, ["lesson", "publish", "t.json", "out", "--repo", "o/r", *more]
+    )
+
+
+def test_one_command_writes_the_folder_prints_the_link_and_says_it_is_public(publish, tmp_path):
+    result, out = publish(), tmp_path / "out"
+    assert result.stdout == f"https://mybinder.org/v2/gh/o/r/HEAD{PAGE}\n"
+    assert "becomes public, text and gold included" in result.stderr
+    assert result.stdout.strip() in (out / "README.md").read_text()
+    assert Lesson.load(out / "lesson.json") == TEST
+    nbformat.validate(nbformat.read(out / "lesson.ipynb", 4))
+    (line,) = (out / "binder" / "requirements.txt").read_text().splitlines()
+    assert line.startswith("./binder/alignwidget-")
+    with zipfile.ZipFile(out / line) as wheel:
+        assert "alignwidget/teaching/lesson.py" in wheel.namelist()
+        assert not any("__pycache__" in name for name in wheel.namelist())
+
+
+def test_an_earlier_publication_is_replaced_only_when_asked(publish, tmp_path):
+    publish()
+    assert "exists" in publish("--url", URL).stderr
+    result = publish("--url", URL, "--overwrite", "--without-gold")
+    assert "held gold before" in result.stderr
+    assert not Lesson.load(tmp_path / "out" / "lesson.json").has_gold
+    assert (tmp_path / "out" / "binder" / "requirements.txt").read_text() == f"alignwidget @ {URL}\n"
+    assert not list(tmp_path.glob("out/binder/*.whl"))
+
+
+@pytest.mark.parametrize(
+    "options",
+    [
+        ["--url", "alignwidget"],
+        ["--url", "https://example.org/a.whl\nother"],
+        ["--url", "git+https://token@example.org/a.git"],
+        ["--wheel", "t.json"],
+        ["--repo", "just-a-name"],
+    ],
+)
+def test_a_bare_name_a_secret_or_a_bad_address_is_refused_and_nothing_is_written(publish, tmp_path, options):
+    assert publish(*options).stderr.startswith("Error: ")
+    assert not (tmp_path / "out").exists()
+
+
+@pytest.mark.parametrize(
+    ("repository", "spec"),
+    [
+        ("https://github.com/o/r.js.git", "gh/o/r.js"),
+        ("git@github.com:o/r.git", "gh/o/r"),
+        ("https://gitlab.com/o/sub/r/", "gl/o%2Fsub%2Fr"),
+        ("https://example.org/o/r", "git/https%3A%2F%2Fexample.org%2Fo%2Fr"),
+    ],
+)
+def test_launch_links_follow_binders_providers(repository, spec):
+    assert launch_link(repository, "a/b") == f"https://mybinder.org/v2/{spec}/a%2Fb{PAGE}"
