@@ -58,7 +58,11 @@ def _write(db: Connection, key: Key, number: int, block: Block) -> None:
     layout = [(name, _narrowest(values), len(values)) for name, values in block.arrays.items()]
     data = b"".join(block.arrays[name].astype(_DTYPES[code]).tobytes() for name, code, _ in layout)
     row = (*key, number, to_json({"arrays": layout, **block.header}))
-    db.execute("REPLACE INTO blocks VALUES (?, ?, ?, ?, ?, ?, ?)", (*row, checksum(*row, data=data), data))
+    db.execute(
+        "INSERT INTO blocks VALUES (?, ?, ?, ?, ?, ?, ?) ON CONFLICT (kind, name, field, number) "
+        "DO UPDATE SET header = excluded.header, checksum = excluded.checksum, data = excluded.data",
+        (*row, checksum(*row, data=data), data),
+    )
 
 
 def _read(db: Connection, key: Key, numbers: range) -> list[Block]:
@@ -78,7 +82,7 @@ def _read(db: Connection, key: Key, numbers: range) -> list[Block]:
     return blocks
 
 
-def _joined(blocks: Sequence[Block], name: str, dtype: DTypeLike = None) -> NDArray[Any]:
+def _joined(blocks: Sequence[Block], name: str, dtype: DTypeLike) -> NDArray[Any]:
     return np.concatenate([np.empty(0, np.int8), *(block.arrays[name] for block in blocks)], dtype=dtype)
 
 

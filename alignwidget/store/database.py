@@ -59,7 +59,10 @@ class UnusableError(StorageError):
 
     @classmethod
     def damaged(cls, path: Path, detail: object) -> "UnusableError":
-        return cls(f"{path}: this project file is damaged ({detail}). It was left as it is; use a backup.")
+        return cls(
+            f"{path}: this project file is damaged ({detail}), and was left as it is. "
+            "If it is a copy, open the original once and copy it again; otherwise use a backup."
+        )
 
 
 def _connect(path: Path, options: str) -> Connection:

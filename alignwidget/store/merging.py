@@ -31,6 +31,8 @@ class _File:
     label: str
     version: Version
     changes: Mapping[str, list[Change]]
+    renamed: dict[str, str] = dataclasses.field(default_factory=dict)
+    """The names that its layers have in the merged corpus."""
 
 
 def merge(paths: Iterable[PathLike] | Mapping[str, PathLike], *, combine: bool = False) -> Corpus:
@@ -56,10 +58,10 @@ def merge(paths: Iterable[PathLike] | Mapping[str, PathLike], *, combine: bool =
     assert merged is not None
     merged.scheme = _joined_scheme([file.version.parts["scheme", ""] for file in files])
     taken = {key for file in files for key in file.version.parts}
+    _merge_layers(merged, files, taken, combine)
     for part, name in dict.fromkeys(key for file in files for key in file.version.parts):
         if part not in ("scheme", "layer"):
             _merge_part(merged, files, part, name, taken)
-    _merge_layers(merged, files, taken, combine)
     return merged
 
 
@@ -110,6 +112,8 @@ def _merge_part(
         if kept:
             notify(f"{describe(part, name)} is different in {file.label}; that version is kept as {new!r}")
         kept.append(value)
+        if name.startswith("case/") and isinstance(value, dict) and str(value.get("layer")) in file.renamed:
+            value = value | {"layer": file.renamed[str(value["layer"])]}
         merged.absorb(Replaced(part, new, value))
 
 
@@ -149,6 +153,8 @@ def _merge_layers(merged: Corpus, files: list[_File], taken: set[tuple[Part, str
             else:
                 histories.append([dataclasses.replace(c, layer=new) for c in file.changes.get(name, ())])
         if len(kept) > 1:
+            for file in files:
+                file.renamed[name] = names[kept.index(file) if file in kept else 0]
             notify(f"layer {name!r} differs between files, and is kept as {', '.join(map(repr, names))}")
             if combine:
                 combined[name] = _combined(name, kept)

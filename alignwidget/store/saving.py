@@ -90,7 +90,7 @@ def _file_suffices(file: Path, ours: Version, theirs: Version, is_ancestor: bool
     if is_ancestor:
         return list(ours.parts) == list(theirs.parts) and ours.steps == theirs.steps and not extra
     work = [key for key in extra if _is_work(theirs, ours, *key)]
-    if not ours.beyond(theirs):
+    if all(key in work and _is_repeat(ours, theirs, *key) for key in ours.beyond(theirs)):
         if work:
             notify(f"{file} was left as it is: it holds all of this corpus, and also work on {_listed(work)}")
         return True
@@ -100,6 +100,14 @@ def _file_suffices(file: Path, ours: Version, theirs: Version, is_ancestor: bool
             f"To go on with that work, use alignwidget.open. {_REMEDY}"
         )
     return False
+
+
+def _is_repeat(ours: Version, theirs: Version, part: Part, name: str) -> bool:
+    """Whether the same edits or the same pin were made a second time, as by a script."""
+    first, second = ours.parts.get((part, name)), theirs.parts.get((part, name))
+    if name.startswith("case/") and isinstance(first, dict) and isinstance(second, dict):
+        first, second = first | {"when": 0}, second | {"when": 0}
+    return first is not None and second is not None and same(part, first, second)
 
 
 def _is_work(theirs: Version, ours: Version, part: Part, name: str) -> bool:

@@ -117,3 +117,11 @@ def test_different_text_is_refused_with_the_first_differing_pair(path, tmp_path)
     assert result.exit_code == 1
     assert "other have different text, first in pair 2" in result.stderr
     assert not (tmp_path / "all").exists()
+
+
+def test_a_pinned_case_follows_its_layer(team):
+    for k, corpus in enumerate(team):
+        link(corpus, 0, k, k)
+        aw.analysis.pin(corpus, 0, layer="annotator", title="articles", ruling=corpus.who)
+    cases = aw.analysis.cases(aw.merge(corpus.path for corpus in team))
+    assert [(case.layer, case.ruling) for case in cases] == [("annotator.A", "A"), ("annotator.B", "B")]

@@ -130,3 +130,17 @@ def test_an_empty_file_is_no_project_and_no_obstacle(tmp_path):
         aw.open(tmp_path / "p")
     small_corpus().save(tmp_path / "p")
     assert contents(aw.open(tmp_path / "p")) == contents(small_corpus())
+
+
+def test_a_script_that_edits_and_pins_can_be_run_twice(tmp_path):
+    def script():
+        corpus = small_corpus()
+        link(corpus, 0)
+        aw.analysis.pin(corpus, 1, layer="gold", title="的")
+        corpus.save(tmp_path / "p")
+        return list(corpus.log)
+
+    first = script()
+    with pytest.warns(aw.Notice, match="left as it is"):
+        script()
+    assert list(aw.open(tmp_path / "p").log) == first

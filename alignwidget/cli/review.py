@@ -1,0 +1,88 @@
+"""`alignwidget review`."""
+
+import json
+import os
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+import alignwidget as aw
+from alignwidget.store.database import check_writable
+
+from .serving import serve_code, server_options
+
+if TYPE_CHECKING:
+    from ipywidgets import Widget
+
+SETTINGS = "ALIGNWIDGET_REVIEW"
+
+
+def screen() -> "Widget":
+    """The page's content, made in its kernel. Names come by way of the environment, so they stay text."""
+    from ipywidgets import Label
+
+    settings = json.loads(os.environ[SETTINGS])
+    try:
+        return aw.review(aw.open(settings.pop("project")), **settings)
+    except (aw.InputError, OSError) as error:  # the file has changed since the command checked it
+        return Label(str(error))
+
+
+def _layer(corpus: "aw.Corpus", given: str | None, usual: str, edited: str) -> str | None:
+    if given is None:
+        return usual if usual in corpus and usual != edited else None
+    if given and given not in corpus:
+        raise aw.InputError(f"there is no layer {given!r}; it has {list(corpus.layers)}", corpus.path)
+    return given or None
+
+
+@click.command("review")
+@click.argument("project", type=click.Path(path_type=Path))
+@click.option("--layer", default="annotator", show_default=True, help="The layer to edit; made if missing.")
+@click.option("--start-from", metavar="LAYER", help="What an untouched pair shows. Default: prealignment.")
+@click.option("--blank", is_flag=True, help="Start untouched pairs with no links.")
+@click.option("--gold", metavar="LAYER", help="The layer to compare with. Default: gold.")
+@click.option("--hide-gold", is_flag=True, help="Show a pair's gold and scores only once it is done.")
+@click.option("--no-gold", is_flag=True, help="Never show gold.")
+@click.option("--who", metavar="NAME", help="The name in the edit log. Default: your login name.")
+@server_options
+def command(
+    project: Path,
+    layer: str,
+    start_from: str | None,
+    blank: bool,
+    gold: str | None,
+    hide_gold: bool,
+    no_gold: bool,
+    who: str | None,
+    port: int | None,
+    open_browser: bool,
+) -> None:
+    """Open the review screen on a project file, in your browser.
+
+    Each edit is stored in PROJECT as it is made. The layers prealignment and gold are used if the project
+    has them. The server listens on this machine only, and needs the token in the address that it prints.
+    """
+    if (blank and start_from) or (no_gold and (gold or hide_gold)):
+        raise click.UsageError("--blank excludes --start-from, and --no-gold excludes --gold and --hide-gold")
+    corpus = aw.open(project)
+    assert corpus.path is not None
+    check_writable(corpus.path)
+    options = {
+        "layer": layer,
+        "start_from": None if blank else _layer(corpus, start_from, "prealignment", layer),
+        "gold": None if no_gold else _layer(corpus, gold, "gold", layer),
+        "show_gold": not hide_gold,
+        "who": who,
+    }
+    path = str(corpus.path)
+    del corpus  # the kernel opens its own
+    serve_code(
+        f"from {__name__} import screen\nscreen()",
+        title=f"{project.name}: {layer}",
+        key=path,
+        env={SETTINGS: json.dumps({"project": path, **options})},
+        port=port,
+        open_browser=open_browser,
+    )
