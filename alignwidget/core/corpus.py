@@ -19,7 +19,7 @@ from .log import Log
 from .ragged import Bools, Ints
 from .scheme import DEFAULT_SCHEME, Scheme
 from .scores import score_pairs
-from .steps import Step, login_name
+from .steps import Proposer, Step, login_name
 from .text import Text, check_same_text
 from .tokens import Sentence
 
@@ -147,7 +147,7 @@ class Corpus:
             return self[name]
 
     def edit(
-        self, layer: str, edits: Mapping[int, Edit], *, start_from: str | Layer | None = None, **how: Any
+        self, layer: str, edits: Mapping[int, Edit], *, start_from: str | Proposer | None = None, **how: Any
     ) -> None:
         """Edit any number of pairs as one undoable step.
 

@@ -45,17 +45,23 @@ class Log:
     def __init__(self, changes: Iterable[Change] = ()) -> None:
         self._changes: list[Change] = []
         self._steps: set[str] = set()
+        self._by_pair: dict[tuple[str, int | None], list[Change]] = {}
         self.extend(changes)
 
     def extend(self, changes: Iterable[Change]) -> None:
         for change in changes:
             self._changes.append(change)
             self._steps.add(change.step)
+            self._by_pair.setdefault((change.layer, change.pair), []).append(change)
 
     def select(self, layer: str | None = None, *, newest_first: bool = False) -> Iterator[Change]:
         """The changes of one layer, or of all."""
         changes = reversed(self._changes) if newest_first else self._changes
         return (change for change in changes if layer in (None, change.layer))
+
+    def of_pair(self, layer: str, pair: int) -> list[Change]:
+        """The changes of one pair in one layer."""
+        return list(self._by_pair.get((layer, pair), ()))
 
     def has_step(self, step: str) -> bool:
         return step in self._steps

@@ -5,6 +5,7 @@ import time
 import uuid
 from contextlib import suppress
 from dataclasses import dataclass, field
+from typing import Protocol
 
 from .alignment import Alignment
 from .edits import Edit
@@ -12,6 +13,12 @@ from .events import Edited
 from .layer import Layer
 from .log import Change, Kind
 from .marks import Status
+
+
+class Proposer(Protocol):
+    """Where a pair that is new to a layer starts from: another layer, as a rule."""
+
+    def proposal(self, pair: int) -> Alignment: ...
 
 
 def login_name() -> str:
@@ -68,7 +75,7 @@ class Step:
         )
         self.states[pair] = after
 
-    def apply(self, layer: Layer, pair: int, edit: Edit, start_from: Layer | None) -> None:
+    def apply(self, layer: Layer, pair: int, edit: Edit, start_from: Proposer | None) -> None:
         """Record an edit, after copying the proposal in if the pair is new to the layer."""
         before = layer.state(pair)
         if before.status is Status.ABSENT and start_from is not None:

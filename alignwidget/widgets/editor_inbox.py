@@ -1,0 +1,199 @@
+"""Carrying out what the browser asks: each request once, in order, and never over someone else's change."""
+
+import logging
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field
+from itertools import count
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from alignwidget.core.alignment import Alignment
+from alignwidget.core.edits import Edit
+from alignwidget.core.errors import ConflictError, InputError, StorageError
+from alignwidget.core.marks import Status
+
+if TYPE_CHECKING:
+    from .editor_corpus import Editor
+
+Request = Mapping[str, Any]
+WRITES = ("edit", "undo", "redo", "threshold")
+REMEMBERED = 20_000  # outcomes; a batch that is sent again is far shorter
+
+
+@dataclass
+class Reply:
+    """What came of one batch. A request that is not in `settled` stays with the browser, to be sent again."""
+
+    settled: dict[str, str | None] = field(default_factory=dict)
+    """For each request's id, why it was refused, or None."""
+    failure: str | None = None
+    notice: str | None = None
+    page: dict[str, Any] | None = None
+    known: list[str] | None = None
+
+
+def _overwrites(now: Alignment, edit: Edit, seen: Edit) -> bool:
+    """Whether `edit` would replace a value other than the one that its maker had `seen` there."""
+
+    def label(mark: Any) -> Any:
+        return mark and (mark.possible, mark.type)
+
+    rows = [(label(now.marks.get(c)), label(m), label(seen.marks.get(c))) for c, m in edit.marks.items()]
+    rows += [(now.tags.get(cell), tag, seen.tags.get(cell)) for cell, tag in edit.tags.items()]
+    if edit.comment is not None:
+        rows.append((now.comment, edit.comment, seen.comment))
+    if edit.status is not None and now.status in (Status.DONE, Status.REJECTED):
+        rows.append((now.status, edit.status, seen.status))
+    return any(value not in (new, old) for value, new, old in rows)
+
+
+class Inbox:
+    """The requests of one editor. Call it under the corpus's lock."""
+
+    def __init__(self, editor: "Editor") -> None:
+        self.editor = editor
+        self._outcomes: dict[str, str | None] = {}
+
+    def receive(self, requests: Sequence[Request]) -> Reply:
+        reply = Reply()
+        for request in requests:
+            name = str(request["id"])
+            if name not in self._outcomes:
+                if reply.failure and request["op"] in WRITES:
+                    continue  # it must wait for the edit before it
+                try:
+                    self._outcomes[name] = self._carry_out(request, reply)
+                except StorageError as error:
+                    reply.failure = str(error)
+                    continue
+                except InputError as error:
+                    self._outcomes[name] = str(error)
+                except Exception as error:  # one bad request must not hold up those behind it
+                    logging.getLogger("alignwidget").exception("a request from the editor failed")
+                    self._outcomes[name] = f"{type(error).__name__}: {error}"
+            reply.settled[name] = self._outcomes[name]
+        if len(self._outcomes) > 2 * REMEMBERED:
+            self._outcomes = dict(list(self._outcomes.items())[-REMEMBERED:])
+        return reply
+
+    def _carry_out(self, request: Request, reply: Reply) -> str | None:
+        op, editor = request["op"], self.editor
+        if op in WRITES:
+            if editor.corpus.log.has_step(request["id"]):
+                return None
+            if request["key"] != editor.key:
+                return "it was made on other text or another layer"
+            if editor.readonly or editor.locked(request["pair"]):
+                return "the pair is locked"
+        handler = getattr(self, f"_on_{op}")
+        try:
+            refusal: str | None = handler(request, reply)
+        except ConflictError:  # the corpus has now taken in the other change, so look again
+            refusal = handler(request, reply)
+        return refusal
+
+    def _how(self, request: Request) -> dict[str, Any]:
+        editor, seconds = self.editor, float(request.get("seconds", 0))
+        return {
+            "step": request["id"],
+            "who": editor.who or editor.corpus.who,
+            "seconds": seconds if 0 < seconds < 86_400 else 0.0,
+            "gold_visible": bool(request.get("gold_visible")) or request["pair"] in editor.gold_sent,
+        }
+
+    def _on_edit(self, request: Request, reply: Reply) -> str | None:
+        editor, pair, edit = self.editor, request["pair"], Edit.from_json(request["edit"])
+        if "seen" in request and _overwrites(editor.current(pair), edit, Edit.from_json(request["seen"])):
+            return "someone else changed the same thing first"
+        editor.corpus.edit(editor.layer, {pair: edit}, start_from=editor.start, **self._how(request))
+        return None
+
+    def _on_undo(self, request: Request, reply: Reply) -> str | None:
+        editor, kind = self.editor, request["op"]
+        editor.corpus.refresh()
+        changes = editor.corpus.log.next_to_revert(editor.layer, kind)
+        if not changes:
+            reply.notice = f"Nothing to {kind}."
+            return None
+        last = changes[0]
+        # A request kept from an earlier visit meant that visit's last step, not whatever has come since.
+        if request.get("restored") and last.step.split(":")[0] != request["id"].split(":")[0]:
+            return f"there are newer edits, so this {kind} no longer applies"
+        if last.who != (editor.who or editor.corpus.who) and not request.get("insist"):
+            return f"the last edit is by {last.who}"
+        if any(change.pair is not None and editor.locked(change.pair) for change in changes):
+            reply.notice = f"Nothing to {kind} here."
+            return None
+        revert = editor.corpus.undo if kind == "undo" else editor.corpus.redo
+        pairs = revert(editor.layer, **self._how(request))
+        if editor.pair not in pairs:
+            editor.pair = pairs[0]
+        where = f"pair {pairs[0]}" if len(pairs) == 1 else f"{len(pairs):,} pairs"
+        action = next((c.edit.action for c in changes if c.edit.action != "start"), "start")
+        reply.notice = f"{'Undid' if kind == 'undo' else 'Redid'} “{action}” in {where}."
+        return None
+
+    _on_redo = _on_undo
+
+    def _on_threshold(self, request: Request, reply: Reply) -> None:
+        editor, pair = self.editor, request["pair"]
+        if editor.start.threshold is None:
+            return
+        editor.start.moved_to = min(1.0, max(0.01, float(request["value"])))
+        started = editor.corpus[editor.layer].state(pair).status is Status.STARTED
+        if started and (edit := editor.start.rethreshold(pair)):
+            editor.corpus.edit(editor.layer, {pair: edit}, **self._how(request))
+
+    def _on_visit(self, request: Request, reply: Reply) -> None:
+        editor = self.editor
+        if not editor.readonly and request["key"] == editor.key:
+            with suppress(StorageError):  # looking at a read-only project is no failure
+                editor.corpus.visit(editor.layer, request["pair"], **self._how(request))
+
+    def _on_open(self, request: Request, reply: Reply) -> None:
+        editor, to = self.editor, request["to"]
+        pair = (
+            to
+            if isinstance(to, int)
+            else editor.listed.neighbour(editor.corpus[editor.layer], editor.pair, to)
+        )
+        if pair is None:
+            reply.notice = f"This is the {'first' if to == 'previous' else 'last'} pair of the list."
+        else:
+            editor.pair = pair
+
+    def _on_list(self, request: Request, reply: Reply) -> None:
+        editor = self.editor
+        layer = editor.corpus[editor.layer]
+        editor.listed.filter(layer, str(request["text"]), str(request["status"]))
+        reply.page = editor.listed.page(layer, editor.pair, request.get("offset"))
+
+    def _on_known(self, request: Request, reply: Reply) -> None:
+        log = self.editor.corpus.log
+        reply.known = [name for name in request["ids"] if name in self._outcomes or log.has_step(name)]
+
+    def _on_save(self, request: Request, reply: Reply) -> str | None:
+        corpus = self.editor.corpus
+        if corpus.path is None:
+            names = (Path(f"project{f'-{k}' if k > 1 else ''}.alignwidget") for k in count(1))
+            path = next(name for name in names if not name.exists())
+            try:
+                corpus.save(path, keep_open=True)
+            except OSError as error:
+                return str(error)
+            reply.notice = f'Each edit is now stored. Next time, start from aw.open("{path}").'
+        return None
+
+    def _on_pin(self, request: Request, reply: Reply) -> None:
+        from alignwidget.analysis import pin
+
+        editor, pair = self.editor, request["pair"]
+        if editor.readonly is False and editor.corpus[editor.layer][pair] is None:
+            editor.corpus.edit(
+                editor.layer, {pair: Edit("pin")}, start_from=editor.start, **self._how(request)
+            )
+        spans = {side: request[side] and tuple(request[side]) for side in ("source", "target")}
+        text = {name: str(request[name]) for name in ("title", "ruling", "reason")}
+        pin(editor.corpus, pair, layer=editor.layer, tags=[str(t) for t in request["tags"]], **text, **spans)
+        reply.notice = "Pinned to the casebook."

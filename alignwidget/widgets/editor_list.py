@@ -1,0 +1,111 @@
+"""The editor's list of pairs: which ones, in what order, and a page of them."""
+
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+
+from alignwidget.core.errors import InputError
+from alignwidget.core.layer import Layer
+from alignwidget.core.marks import Status
+from alignwidget.core.ragged import Bools, Ints
+from alignwidget.core.text import Text
+
+PAGE = 50
+
+
+def pair_numbers(pairs: Any, size: int) -> Ints:
+    """Pair numbers in order, without repeats, from numbers, a mask, or a DataFrame's column or index."""
+    if pairs is None:
+        return np.arange(size)
+    if hasattr(pairs, "columns"):
+        if "pairs" in pairs.columns and "pair" not in pairs.columns:
+            pairs = [pair for each in pairs["pairs"] for pair in each]
+        else:
+            pairs = pairs["pair"].dropna().astype(int) if "pair" in pairs.columns else pairs.index
+    numbers = np.asarray(sorted(pairs) if isinstance(pairs, set | frozenset) else pairs)
+    if numbers.dtype == bool and len(numbers) == size:
+        return np.flatnonzero(numbers)
+    if len(numbers) and (numbers.dtype.kind not in "iu" or numbers.min() < 0 or numbers.max() >= size):
+        raise InputError(
+            f"pairs must be numbers from 0 to {size - 1}, a mask of {size} values, "
+            "or a DataFrame with such numbers in a 'pair' column or in its index"
+        )
+    return numbers.astype(np.int64)[np.sort(np.unique(numbers, return_index=True)[1])]
+
+
+def _containing(text: Text, needle: str) -> Bools:
+    words = np.array([needle in word.casefold() for word in text.vocabulary], bool)
+    found = np.zeros(len(text), bool)
+    found[np.searchsorted(text.offsets, np.flatnonzero(words[text.ids]), "right") - 1] = True
+    return found
+
+
+@dataclass
+class PairList:
+    """The pairs chosen in Python, narrowed by the text and the status chosen in the browser."""
+
+    chosen: Ints
+    text: str = ""
+    status: str = "all"
+    _matches: Bools | None = field(default=None, repr=False)
+
+    def filter(self, layer: Layer, text: str, status: str) -> None:
+        if text != self.text:
+            needles = text.casefold().split()
+            found = [_containing(layer.source, each) | _containing(layer.target, each) for each in needles]
+            self._matches = np.logical_and.reduce(found) if found else None
+        self.text, self.status = text, status
+
+    def _passing(self, layer: Layer) -> Bools:
+        if self.status in ("flagged", "commented"):
+            keep = np.zeros(len(layer), bool)
+            notes = layer.notes.items()
+            keep[[k for k, n in notes if (n.flagged if self.status == "flagged" else n.comment)]] = True
+        else:
+            statuses = {"all": list(Status), "to do": [Status.ABSENT, Status.PROPOSED, Status.STARTED]}
+            keep = layer.has_status(*statuses.get(self.status, [self.status]))
+        return (keep if self._matches is None else keep & self._matches)[self.chosen]
+
+    def neighbour(self, layer: Layer, pair: int, direction: str) -> int | None:
+        """The `next` or `previous` listed pair, or the next `unfinished` one, wrapping round for that alone."""
+        at = np.flatnonzero(self.chosen == pair)
+        here = int(at[0]) if len(at) else -1
+        passing = self._passing(layer)
+        unfinished = passing & ~layer.has_status(Status.DONE, Status.REJECTED)[self.chosen]
+        wrap = direction == "unfinished" and unfinished.any()
+        places = np.flatnonzero(unfinished if wrap else passing)
+        if direction == "previous":
+            places = places[places < here][::-1]
+        else:
+            places = np.concatenate([places[places > here], places[places < here] if wrap else places[:0]])
+        return int(self.chosen[places[0]]) if len(places) else None
+
+    def progress(self, layer: Layer) -> dict[str, int]:
+        counts = np.bincount(layer.status[self.chosen], minlength=len(Status)).tolist()
+        return {
+            "total": len(self.chosen),
+            "done": counts[Status.DONE.code],
+            "started": counts[Status.STARTED.code],
+            "rejected": counts[Status.REJECTED.code],
+        }
+
+    def page(self, layer: Layer, pair: int, offset: int | None) -> dict[str, Any]:
+        """The rows from `offset` on, or without one the page that holds `pair`."""
+        listed = self.chosen[self._passing(layer)]
+        if offset is None:
+            offset = int(np.append(listed == pair, False).argmax()) // PAGE * PAGE
+        offset = max(0, min(offset, (len(listed) - 1) // PAGE * PAGE))
+        status, notes = layer.status, layer.notes
+        rows = [
+            {
+                "pair": k,
+                "source": " ".join(layer.source[k][:30]),
+                "target": " ".join(layer.target[k][:30]),
+                "status": Status.from_code(status[k]),
+                "flagged": k in notes and notes[k].flagged,
+                "commented": k in notes and bool(notes[k].comment),
+            }
+            for k in listed[offset : offset + PAGE].tolist()
+        ]
+        return {"rows": rows, "offset": offset, "size": PAGE, "total": len(listed)}

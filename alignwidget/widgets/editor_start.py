@@ -1,0 +1,121 @@
+"""What the editor offers before anyone has touched a pair: proposals, suggestions and disputes."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from alignwidget.core.alignment import Alignment
+from alignwidget.core.corpus import Corpus
+from alignwidget.core.edits import Edit
+from alignwidget.core.marks import Cell, Mark, Origin, Status
+from alignwidget.core.shapes import reshape
+from alignwidget.core.table import LinkTable
+
+SUGGESTION_FLOOR = 0.3
+"""A candidate is suggested from this fraction of the threshold up."""
+
+
+@dataclass
+class Start:
+    """The starting point of a layer's pairs: another layer, or else what several annotators agree on."""
+
+    corpus: Corpus
+    layer: str
+    start_from: str | None
+    annotators: Sequence[str]
+    moved_to: float | None = None
+    """Where the annotator has put the threshold."""
+
+    @property
+    def threshold(self) -> float | None:
+        """The threshold in force, or None where there are no candidates to choose from."""
+        layer = self.corpus[self.start_from] if self.start_from else None
+        if layer is None or layer.candidates is None:
+            return None
+        return layer.threshold if self.moved_to is None else self.moved_to
+
+    def _candidates(self, pair: int, floor: float) -> dict[Cell, Mark]:
+        table = self.corpus[self.start_from].candidates if self.start_from else None
+        marks = table.marks(pair) if table else {}
+        return {
+            cell: mark._replace(origin=Origin.PROPOSED)
+            for cell, mark in marks.items()
+            if (mark.probability or 0) >= floor
+        }
+
+    def proposal(self, pair: int) -> Alignment:
+        if self.start_from is None:
+            return self._agreed(pair)
+        offered = self.corpus[self.start_from].proposal(pair)
+        if self.moved_to is None or offered.status is Status.ABSENT:
+            return offered
+        chosen = LinkTable.from_marks([self._candidates(pair, self.moved_to)], [Status.PROPOSED])
+        links = reshape(chosen, self.corpus.scheme.shape).marks(0)
+        tokens = {token for i, j in links for token in ((i, None), (None, j))}
+        return offered.replace(links=links | {c: offered.marks[c] for c in offered.not_translated - tokens})
+
+    def _finished(self, pair: int) -> dict[str, Alignment]:
+        states = {name: self.corpus[name].state(pair) for name in self.annotators}
+        return {name: state for name, state in states.items() if state.status is Status.DONE}
+
+    def _agreed(self, pair: int) -> Alignment:
+        versions = list(self._finished(pair).values())
+        if not versions:
+            return self.corpus[pair].replace(status=Status.ABSENT)
+        marks = {}
+        for cell in set.intersection(*(set(version.marks) for version in versions)):
+            given = [version.marks[cell] for version in versions]
+            kind = given[0].type if len({mark.type for mark in given}) == 1 else None
+            marks[cell] = Mark(all(mark.possible for mark in given), kind, origin=Origin.PROPOSED)
+        tags = set.intersection(*(set(version.tags.items()) for version in versions))
+        return self.corpus[pair].replace(links=marks, tags=dict(tags), status=Status.PROPOSED)
+
+    def disputes(self, pair: int) -> list[tuple[int, int, list[str]]]:
+        """The links that some annotators chose and others did not, with who chose each."""
+        versions = self._finished(pair)
+        links = sorted(frozenset().union(*(version.links for version in versions.values())))
+        votes = [(i, j, [name for name, v in versions.items() if (i, j) in v.links]) for i, j in links]
+        return [vote for vote in votes if len(vote[2]) < len(versions)]
+
+    def _touched(self, pair: int) -> set[Cell]:
+        """The cells on which an edit by hand still stands."""
+        standing: set[Cell] = set()
+        before: list[set[Cell]] = []
+        for change in self.corpus.log.of_pair(self.layer, pair):
+            if change.kind == "view" or change.edit.action in ("start", "threshold"):
+                continue
+            if change.kind == "undo":
+                standing = before.pop() if before else standing
+            else:
+                before.append(standing)
+                standing = standing | set(change.edit.marks)
+        return standing
+
+    def suggestions(self, pair: int) -> list[tuple[Cell, float | None]]:
+        """The untouched candidates near the threshold or above it. The browser hides those that are links."""
+        if self.threshold is None:
+            return []
+        touched = self._touched(pair)
+        candidates = self._candidates(pair, self.threshold * SUGGESTION_FLOOR)
+        return [(c, mark.probability) for c, mark in candidates.items() if c not in touched and None not in c]
+
+    def rethreshold(self, pair: int) -> Edit:
+        """The edit that brings a started pair's untouched links to the present threshold."""
+        state, offered, touched = (
+            self.corpus[self.layer].state(pair),
+            self.proposal(pair),
+            self._touched(pair),
+        )
+        kept = {c: m for c, m in state.marks.items() if m.origin is not Origin.PROPOSED or c in touched}
+        # Outside the general shape, a new link on a reviewed token would alter what the annotator decided.
+        decided = [cell for cell in kept if None in cell or self.corpus.scheme.shape != "general"]
+        rows, columns = {i for i, _ in decided} - {None}, {j for _, j in decided} - {None}
+        linked = {token for i, j in kept for token in ((i, None), (None, j))}
+
+        def free(cell: Cell) -> bool:
+            return (
+                cell not in touched and cell not in linked and cell[0] not in rows and cell[1] not in columns
+            )
+
+        marks = {c: m for c, m in state.marks.items() if not free(c)}
+        marks |= {c: m for c, m in offered.marks.items() if free(c)}
+        return Edit.between(state, state.replace(links=marks | kept), "threshold")

@@ -1,0 +1,83 @@
+// Which keystrokes are the editor's, which are a panel's, and which belong to the notebook.
+import type { Controller } from "./controller";
+import { binding, keyName, press } from "./keys";
+
+const SUPPRESS = "data-lm-suppress-shortcuts";
+const HOSTS = ["Shift+Enter", "Ctrl+Enter", "Ctrl+S"];
+
+function inPanel(root: HTMLElement, event: KeyboardEvent, key: string, typing: boolean): void {
+  const choices = [...root.querySelectorAll<HTMLElement>(".aw-panel [data-choice]")];
+  const step = { ArrowDown: 1, ArrowUp: -1 }[key];
+  const hot = typing
+    ? undefined
+    : choices.find((each) => each.getAttribute("aria-keyshortcuts") === key);
+  const target = event.target as HTMLElement;
+  if (hot) hot.click();
+  else if (step && choices.length && !target.matches("select"))
+    choices[choices.indexOf(target) + step]?.focus();
+  else return;
+  event.preventDefault();
+}
+
+/** Listens for keys inside `root`. Returns the function that plays those typed while a pair was opening. */
+export function listenForKeys(
+  root: HTMLElement,
+  c: Controller,
+  closePanel: () => void,
+  signal: AbortSignal,
+): () => void {
+  const { session } = c;
+  const ahead: string[] = [];
+
+  const run = (key: string) => {
+    c.hover = null;
+    press(c, key);
+    session.changed();
+  };
+
+  const onKey = (event: KeyboardEvent) => {
+    if (!session.scene || event.isComposing) return;
+    const key = keyName(event);
+    const target = event.target as HTMLElement;
+    const typing = target.matches("input:not([type=range]), textarea, select");
+    if (HOSTS.includes(key) && !(typing && key === "Shift+Enter")) {
+      // JupyterLab looks for the attribute when the event reaches the document.
+      root.removeAttribute(SUPPRESS);
+      setTimeout(() => root.setAttribute(SUPPRESS, "true"));
+      return;
+    }
+    event.stopPropagation();
+    if (key === "Escape") {
+      event.preventDefault();
+      if (c.panel || typing) closePanel();
+      else if (c.deselect()) session.changed();
+      else {
+        target.blur();
+        root.parentElement?.closest<HTMLElement>(".jp-Cell")?.focus();
+      }
+      return;
+    }
+    if (c.panel === "help" && key === "?") return closePanel();
+    if (c.panel && target.closest(".aw-panel")) return inPanel(root, event, key, typing);
+    const native = target.matches("button")
+      ? /^(Space|Enter)$/
+      : target.matches("input")
+        ? /Arrow|Page|Home|End/
+        : null;
+    if (typing || native?.test(key) || !binding(c, key)) return;
+    event.preventDefault();
+    // A held key must not finish pair after pair unseen.
+    if (event.repeat && (key === "Enter" || key === "F")) return;
+    if (session.moving || ahead.length) ahead.push(key);
+    else run(key);
+  };
+
+  root.setAttribute(SUPPRESS, "true");
+  root.addEventListener("keydown", onKey, { signal });
+
+  return () => {
+    // With no answer, the pair that they were meant for is not on screen.
+    if (session.offline || session.failure) ahead.length = 0;
+    while (ahead.length && !session.moving) run(ahead.shift() ?? "");
+  };
+}

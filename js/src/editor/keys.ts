@@ -1,0 +1,254 @@
+// Every key, in the one table that both the key handler and the help overlay read.
+import { sourceOf, targetOf } from "./annotation";
+import type { Controller, Panel, View } from "./controller";
+import type { Ask } from "./wire";
+
+export interface Binding {
+  keys: string[];
+  /** How the help shows the keys, if not as they are named. */
+  shown?: string;
+  help: string;
+  run(c: Controller, key: string): void;
+  when?(c: Controller): boolean;
+}
+
+const VIEWS: View[] = ["matrix", "lines", "text"];
+const FAR = 100_000;
+const STEPS: Record<string, [number, number]> = {
+  ArrowUp: [-1, 0],
+  ArrowDown: [1, 0],
+  ArrowLeft: [0, -1],
+  ArrowRight: [0, 1],
+  Home: [0, -FAR],
+  End: [0, FAR],
+  PageUp: [-10, 0],
+  PageDown: [10, 0],
+};
+const ARROWS = Object.keys(STEPS).slice(0, 4);
+
+const roams = (c: Controller) => c.roams;
+const typed = (c: Controller) => Object.keys(c.scene.scheme.link_types).length > 0;
+const tagged = (c: Controller) => Object.keys(c.scene.scheme.word_tags).length > 0;
+const ask = (request: Ask) => (c: Controller) => c.session.ask(request);
+const step = (key: string) => (key.startsWith("Shift+") ? -1 : 1);
+
+function move(c: Controller, key: string): void {
+  const [down, right] = STEPS[key.replace("Shift+", "")] ?? [0, 0];
+  c.move(down, right, key.startsWith("Shift+"));
+}
+
+export function togglePanel(c: Controller, panel: Panel): void {
+  c.panel = c.panel === panel ? null : panel;
+  if (c.panel === "list") c.session.ask({ op: "list", ...c.scene.filter });
+}
+
+export function zoom(c: Controller, factor: number): void {
+  c.zoom = Math.max(4, Math.min(48, Math.round(c.cellSize * factor)));
+}
+
+export const SECTIONS: Record<string, Binding[]> = {
+  Move: [
+    { keys: ARROWS, shown: "← ↑ → ↓", help: "move the cursor", run: move },
+    { keys: Object.keys(STEPS).slice(4), shown: "Home End PgUp PgDn", help: "move far", run: move },
+    {
+      keys: ARROWS.map((k) => `Shift+${k}`),
+      shown: "Shift+arrows",
+      help: "select a block",
+      run: move,
+    },
+    {
+      keys: ["N", "Shift+N"],
+      help: "next or previous unreviewed word",
+      run: (c, k) => c.nextUnreviewed(step(k)),
+    },
+    {
+      keys: ["J", "Shift+J"],
+      help: "next or previous link to check",
+      run: (c, k) => c.nextToCheck(step(k)),
+    },
+    {
+      keys: ["Q", "W"],
+      help: "pick the source or target word for a group",
+      run: (c, key) => c.pick((key === "Q" ? sourceOf : targetOf)(c.cursor)),
+    },
+  ],
+  Link: [
+    { keys: ["Space"], help: "link or unlink the selection", run: (c) => c.toggle() },
+    { keys: ["G"], help: "link, and complete the group", run: (c) => c.toggle("complete") },
+    { keys: ["O"], help: "link, and drop these words' other links", run: (c) => c.toggle("only") },
+    { keys: ["I"], help: "link the block's diagonal", run: (c) => c.toggle("diagonal") },
+    { keys: ["Delete", "Backspace"], help: "unlink the selection", run: (c) => c.remove() },
+    {
+      keys: ["Y", "X"],
+      help: "yes or no to a suggestion, prealigned link or dispute, then on",
+      run: (c, key) => c.settle(key === "Y"),
+    },
+    { keys: ["Shift+X"], help: "clear the prealignment", run: (c) => c.clearPrealignment() },
+    {
+      keys: ["<", ">"],
+      help: "lower or raise the threshold",
+      when: (c) => c.roams && c.scene.threshold !== null,
+      run: (c, key) =>
+        c.session.ask({
+          op: "threshold",
+          value: (c.scene.threshold ?? 0) + (key === "<" ? -0.05 : 0.05),
+        }),
+    },
+  ],
+  Label: [
+    {
+      keys: ["S", "T"],
+      help: "source or target word is not translated",
+      run: (c, key) => c.notTranslated(c.tokens(key === "S" ? "source" : "target")),
+    },
+    {
+      keys: ["U"],
+      help: "all unreviewed words are not translated",
+      run: (c) => c.notTranslated(c.unreviewed),
+    },
+    {
+      keys: ["E"],
+      help: "empty categories are not translated",
+      run: (c) => c.markEmptyCategories(),
+    },
+    {
+      keys: ["P"],
+      help: "possible or sure",
+      when: (c) => c.scene.scheme.possible,
+      run: (c) => c.togglePossible(),
+    },
+    {
+      keys: [..."123456789"],
+      shown: "1–9",
+      help: "link type",
+      when: typed,
+      run: (c, key) => {
+        const type = Object.keys(c.scene.scheme.link_types)[Number(key) - 1];
+        if (type) c.setType(type);
+      },
+    },
+    {
+      keys: ["Shift+L"],
+      help: "link type, from a list",
+      when: typed,
+      run: (c) => togglePanel(c, "type"),
+    },
+    {
+      keys: ["Shift+S", "Shift+T"],
+      help: "tag the source or target word",
+      when: tagged,
+      run: (c, key) => togglePanel(c, key === "Shift+S" ? "source-tag" : "target-tag"),
+    },
+  ],
+  Pair: [
+    {
+      keys: ["Enter"],
+      help: "done, and next",
+      when: (c) => !c.scene.standalone,
+      run: (c) => c.done(),
+    },
+    {
+      keys: ["Enter"],
+      help: "link or unlink",
+      when: (c) => c.scene.standalone,
+      run: (c) => c.toggle(),
+    },
+    {
+      keys: ["F"],
+      help: "the rest is not translated; done, and next",
+      when: (c) => !c.scene.standalone,
+      run: (c) => c.done(true),
+    },
+    {
+      keys: ["[", "]"],
+      help: "previous or next pair",
+      when: roams,
+      run: (c, key) => c.session.ask({ op: "open", to: key === "[" ? "previous" : "next" }),
+    },
+    { keys: ["L"], help: "list of pairs", when: roams, run: (c) => togglePanel(c, "list") },
+    { keys: ["R"], help: "reject the pair", when: roams, run: (c) => c.toggleRejected() },
+    {
+      keys: ["B"],
+      help: "flag the pair",
+      when: roams,
+      run: (c) => c.edit("flag", { flagged: !c.session.state.flagged }),
+    },
+    { keys: ["C"], help: "comment", run: (c) => togglePanel(c, "comment") },
+    { keys: ["K"], help: "pin to the casebook", when: roams, run: (c) => togglePanel(c, "pin") },
+    { keys: ["Z", "Ctrl+Z"], help: "undo", run: ask({ op: "undo" }) },
+    {
+      keys: ["Shift+Z", "Ctrl+Y", "Ctrl+Shift+Z"],
+      shown: "Shift+Z Ctrl+Y",
+      help: "redo",
+      run: ask({ op: "redo" }),
+    },
+  ],
+  View: [
+    {
+      keys: ["V"],
+      help: "matrix, lines or text",
+      run: (c) => {
+        c.view = VIEWS[(VIEWS.indexOf(c.view) + 1) % VIEWS.length] ?? "matrix";
+      },
+    },
+    {
+      keys: ["+", "=", "-"],
+      shown: "+ -",
+      help: "zoom",
+      run: (c, key) => zoom(c, key === "-" ? 0.8 : 1.25),
+    },
+    {
+      keys: ["0"],
+      help: "fit the whole pair, or go back",
+      run: (c) => {
+        c.zoom = c.zoom === "auto" ? "fit" : "auto";
+      },
+    },
+    { keys: ["?"], help: "this help", run: (c) => togglePanel(c, "help") },
+  ],
+};
+
+type Keystroke = Pick<
+  KeyboardEvent,
+  "key" | "code" | "shiftKey" | "ctrlKey" | "metaKey" | "altKey"
+>;
+const BY_PLACE: Record<string, string> = {
+  BracketLeft: "[",
+  BracketRight: "]",
+  Slash: "?",
+  Space: " ",
+};
+
+/** A keystroke as the table names it. On Arabic, Hebrew or Cyrillic layouts the key's place counts. */
+export function keyName(event: Keystroke): string {
+  const foreign =
+    /[^ -~]|^Process$/.test(event.key) ||
+    (event.code.startsWith("Key") &&
+      /^[^a-z]$/i.test(event.key) &&
+      !event.altKey &&
+      event.key !== "?");
+  const key = foreign
+    ? (BY_PLACE[event.code] ?? event.code.replace(/^(Key|Digit)/, ""))
+    : event.key;
+  // A symbol's Shift or AltGr depends on the layout, and so is no part of its name.
+  if (/^[!-@[-`{-~]$/.test(key) && (event.altKey || !(event.ctrlKey || event.metaKey))) return key;
+  const name = key === " " ? "Space" : key.length === 1 ? key.toUpperCase() : key;
+  const held = [
+    (event.ctrlKey || event.metaKey) && "Ctrl",
+    event.altKey && "Alt",
+    event.shiftKey && "Shift",
+  ];
+  return [...held.filter(Boolean), name].join("+");
+}
+
+export function binding(c: Controller, key: string): Binding | undefined {
+  return Object.values(SECTIONS)
+    .flat()
+    .find((each) => each.keys.includes(key) && (each.when?.(c) ?? true));
+}
+
+/** Does what a key does. */
+export function press(c: Controller, key: string): void {
+  c.say("");
+  binding(c, key)?.run(c, key);
+}

@@ -1,0 +1,97 @@
+// One view of an editor, in an element of the page.
+import { render } from "preact";
+import { h } from "../shared/dom";
+import { followTheme } from "../shared/theme";
+import "../shared/theme.css";
+import "./ui/chrome.css";
+import "./ui/panels.css";
+import "./ui/words.css";
+import "./ui/matrix.css";
+import "./ui/glyphs.css";
+import "./ui/lines.css";
+import { Controller, type Options } from "./controller";
+import { listenForKeys } from "./keyboard";
+import type { Session } from "./session";
+import { App } from "./ui/app";
+
+/** Draws the editor in `el`. Returns its controller, and the function that removes it. */
+export function mountEditor(el: HTMLElement, session: Session, options: Options = {}) {
+  const root = el.appendChild(h("div", { class: "aw-editor" }));
+  const c = new Controller(session, options);
+  const stop = new AbortController();
+  const { signal } = stop;
+
+  const focus = () => root.querySelector<HTMLElement>(".aw-stage")?.focus({ preventScroll: true });
+  const closePanel = () => {
+    focus();
+    c.panel = null;
+    session.changed();
+  };
+  const playAhead = listenForKeys(root, c, closePanel, signal);
+
+  let drawing = false;
+  const draw = () => {
+    if (!session.scene) return;
+    // A field that loses the focus as it is removed can report an edit in mid-draw.
+    if (drawing) return queueMicrotask(draw);
+    drawing = true;
+    try {
+      const focused = root.matches(":focus-within");
+      c.follow();
+      root.classList.add("aw-live");
+      render(<App c={c} closePanel={closePanel} />, root);
+      if (focused && !root.matches(":focus-within")) focus();
+    } finally {
+      drawing = false;
+    }
+    queueMicrotask(playAhead);
+  };
+
+  // The keyboard stays with the pair, whatever is clicked.
+  root.addEventListener(
+    "mousedown",
+    (event) => {
+      const target = event.target as HTMLElement;
+      if (target.closest("input, textarea, select, label, .aw-panel, .aw-comment, .aw-status"))
+        return;
+      event.preventDefault();
+      focus();
+    },
+    { signal },
+  );
+  for (const name of ["pointerdown", "pointermove", "keydown", "wheel"]) {
+    root.addEventListener(name, () => session.clock.tick(), {
+      signal,
+      capture: true,
+      passive: true,
+    });
+  }
+  root.addEventListener("focusin", () => session.clock.active || session.sync(), { signal });
+  const away = () => {
+    session.clock.pause();
+    session.reportTime();
+  };
+  document.addEventListener("visibilitychange", () => document.hidden && away(), { signal });
+  window.addEventListener("blur", away, { signal });
+  root.addEventListener(
+    "focusout",
+    () => setTimeout(() => root.matches(":focus-within") || away()),
+    { signal },
+  );
+  window.addEventListener(
+    "beforeunload",
+    (event) =>
+      session.unconfirmed.length && session.vault?.working === false && event.preventDefault(),
+    { signal },
+  );
+
+  const cleanups = [followTheme(root), session.subscribe(draw)];
+  draw();
+  const unmount = () => {
+    stop.abort();
+    for (const cleanup of cleanups) cleanup();
+    render(null, root);
+    root.remove();
+  };
+  return { controller: c, unmount };
+}

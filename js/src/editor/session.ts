@@ -1,0 +1,276 @@
+// The browser's side of the conversation with Python, shared by every view of one editor.
+//
+// One batch of numbered requests is under way at a time, and is sent again until Python answers. What
+// is on screen is Python's last scene with the unconfirmed edits laid over it.
+import { type Annotation, apply, BLANK, between } from "./annotation";
+import { Clock } from "./clock";
+import { isWrite, Vault } from "./vault";
+import type { Ask, Message, Page, Reply, Request, Scene } from "./wire";
+
+const BATCH = 200;
+const PATIENCE_MS = 3000;
+
+export interface Channel {
+  send(message: object): void;
+  on(event: "msg:custom", listener: (message: Message) => void): void;
+}
+
+export type SaveState = "saved" | "saving" | "offline" | "failed" | "memory";
+
+export class Session {
+  scene: Scene | null = null;
+  state: Annotation = BLANK;
+  page: Page | null = null;
+  notice = "";
+  /** Why the project file cannot be written. */
+  failure: string | null = null;
+  offline = false;
+  /** Requests that Python has not confirmed, in order. */
+  queue: Request[] = [];
+  /** Edits from an earlier visit that this corpus lacks. */
+  found: Request[] = [];
+  refused: { request: Request; reason: string }[] = [];
+  readonly clock = new Clock();
+
+  private client = crypto
+    .getRandomValues(new BigUint64Array(1))
+    .reduce((s, n) => s + n.toString(36), "");
+  private count = 0;
+  private batch = 0;
+  private waiting = false;
+  private stale = false;
+  private tries = 0;
+  private timer?: ReturnType<typeof setTimeout>;
+  private closed = false;
+  private listeners = new Set<() => void>();
+
+  /** Pass a null `vault` where something else keeps the work in the browser. */
+  constructor(
+    private channel: Channel,
+    readonly vault: Vault | null = new Vault(),
+  ) {
+    channel.on("msg:custom", (message) => this.receive(message));
+  }
+
+  /** Calls `listener` after every change. The first subscriber starts the conversation. */
+  subscribe(listener: () => void): () => void {
+    this.listeners.add(listener);
+    this.sync();
+    return () => this.listeners.delete(listener);
+  }
+
+  changed(): void {
+    for (const listener of this.listeners) listener();
+  }
+
+  close(): void {
+    this.closed = this.offline = true;
+    clearTimeout(this.timer);
+  }
+
+  get unconfirmed(): Request[] {
+    return this.queue.filter(isWrite);
+  }
+
+  get saveState(): SaveState {
+    if (this.failure) return "failed";
+    if (this.offline) return "offline";
+    if (!this.scene?.project && !this.scene?.standalone) return "memory";
+    return this.queue.some(isWrite) ? "saving" : "saved";
+  }
+
+  /** Whether the open pair is about to be replaced, so that input would land on the wrong one. */
+  get moving(): boolean {
+    const moves = ({ op }: Request) => op === "open" || op === "undo" || op === "redo";
+    return !this.offline && !this.failure && this.queue.some(moves);
+  }
+
+  /** Draws a change at once, and sends it. */
+  edit(action: string, change: Partial<Annotation>): void {
+    const after = { ...this.state, ...change };
+    const edit = between(this.state, after, action);
+    const seen = between(after, this.state, action);
+    if (edit && seen) this.ask({ op: "edit", edit, seen });
+  }
+
+  ask(ask: Ask): void {
+    if (ask.op === "open") {
+      if (this.offline) {
+        this.notice = "Another pair can open once the kernel answers.";
+        this.changed();
+        return;
+      }
+      this.reportTime();
+    }
+    if (!this.scene) return;
+    const { key, project, pair, gold } = this.scene;
+    const request: Request = {
+      ...ask,
+      id: `${this.client}:${++this.count}`,
+      key,
+      project,
+      pair,
+      when: Date.now(),
+    };
+    if (isWrite(ask) || ask.op === "visit") {
+      Object.assign(request, { seconds: this.clock.take(), gold_visible: gold !== null });
+    }
+    if (request.op === "visit" && !request.seconds) return;
+    if (request.op === "edit") this.state = apply(this.state, request.edit);
+    this.enqueue([request]);
+  }
+
+  /** Logs the time spent on the open pair since its last edit. */
+  reportTime(): void {
+    if (!this.offline && !this.scene?.standalone) this.ask({ op: "visit" });
+  }
+
+  /** Sends edits that were kept or downloaded earlier. Python skips those that it has. */
+  restore(requests: Request[]): void {
+    const queued = new Set(this.queue.map(({ id }) => id));
+    const project = this.scene?.project ?? null;
+    this.found = [];
+    this.enqueue(
+      requests.filter(({ id }) => !queued.has(id)).map((r) => ({ ...r, project, restored: true })),
+    );
+  }
+
+  /** Sends the refused edits again, over whatever stood in their way. */
+  insist(): void {
+    const requests = this.refused.map(({ request }) => request);
+    this.discard(requests);
+    const again = (r: Request) => ({
+      ...r,
+      id: `${this.client}:${++this.count}`,
+      seen: undefined,
+      insist: true,
+      restored: false,
+    });
+    this.enqueue(requests.map(again));
+  }
+
+  discard(requests: Request[]): void {
+    for (const request of requests) this.vault?.drop(request);
+    const gone = new Set(requests);
+    this.found = this.found.filter((request) => !gone.has(request));
+    this.refused = this.refused.filter(({ request }) => !gone.has(request));
+    this.changed();
+  }
+
+  /** Every edit of this corpus and layer that no project file holds. */
+  unstored(): Request[] {
+    const kept =
+      this.vault?.list(this.scene?.key ?? "").filter((r) => r.project === this.scene?.project) ??
+      [];
+    const all = [...kept, ...this.unconfirmed, ...this.refused.map(({ request }) => request)];
+    return [...new Map(all.map((request) => [request.id, request])).values()];
+  }
+
+  private enqueue(requests: Request[]): void {
+    for (const request of requests) {
+      if (isWrite(request)) this.vault?.keep(request);
+      this.queue.push(request);
+    }
+    this.sync();
+    this.changed();
+  }
+
+  /** Sends what is waiting, or else just asks for news. */
+  sync(): void {
+    if (!this.waiting) this.transmit();
+  }
+
+  private transmit(): void {
+    if (this.closed) return;
+    this.waiting = true;
+    this.stale = false;
+    // Behind a write that fails, the other writes wait, but the user can still look around.
+    const others = this.failure
+      ? this.queue.slice(BATCH).filter((request) => !isWrite(request))
+      : [];
+    const requests = [...this.queue.slice(0, BATCH), ...others];
+    this.later(PATIENCE_MS * Math.min(2 ** this.tries++, 5), () => {
+      this.offline = true;
+      this.transmit();
+      this.changed();
+    });
+    try {
+      this.channel.send({ type: "sync", client: this.client, batch: ++this.batch, requests });
+    } catch {
+      this.offline = true;
+    }
+  }
+
+  private later(ms: number, action: () => void): void {
+    clearTimeout(this.timer);
+    this.timer = setTimeout(action, ms);
+  }
+
+  private receive(message: Message): void {
+    if (message.type === "stale") {
+      this.stale = true;
+      this.sync();
+    }
+    if (message.type !== "scene") return;
+    const before = this.scene;
+    const scene = !before || message.scene.serial > before.serial ? message.scene : before;
+    if (before && scene.pair !== before.pair) {
+      this.reportTime();
+      this.notice = "";
+    }
+    this.scene = scene;
+    if (message.client === this.client) this.settle(message as Reply, scene);
+    this.state = this.queue.reduce(
+      (state, r) =>
+        r.op === "edit" && r.pair === scene.pair && r.key === scene.key
+          ? apply(state, r.edit)
+          : state,
+      apply(BLANK, scene.state),
+    );
+    if (scene.key !== before?.key || scene.project !== before.project) {
+      const ids = this.vault?.list(scene.key).map(({ id }) => id) ?? [];
+      if (ids.length) this.ask({ op: "known", ids });
+    }
+    this.changed();
+  }
+
+  private settle(reply: Reply, scene: Scene): void {
+    const more = this.queue.some((request) => !isWrite(request) && !(request.id in reply.settled));
+    this.queue = this.queue.filter((request) => {
+      const reason = reply.settled[request.id];
+      if (reason === undefined) return true;
+      if (!isWrite(request)) this.notice = reason ?? this.notice;
+      else if (reason) this.refused.push({ request, reason });
+      else if (scene.project || scene.standalone) this.vault?.drop(request);
+      else this.vault?.keep(request, true);
+      return false;
+    });
+    this.failure = reply.failure;
+    this.offline = false;
+    this.notice = reply.notice ?? this.notice;
+    this.page = reply.page ?? this.page;
+    if (reply.known) this.offer(new Set(reply.known), scene);
+    if (reply.batch !== this.batch) return; // a later copy is under way
+    this.waiting = false;
+    this.tries = 0;
+    if (this.stale || more || (this.queue.length && !this.failure)) this.transmit();
+    else this.poll();
+  }
+
+  private offer(known: Set<string>, scene: Scene): void {
+    const kept = this.vault?.list(scene.key) ?? [];
+    if (scene.project)
+      for (const request of kept) if (known.has(request.id)) this.vault?.drop(request);
+    this.found = kept.filter(
+      (r) => !known.has(r.id) && r.project === scene.project && !r.id.startsWith(`${this.client}:`),
+    );
+  }
+
+  /** Asks for news only while someone is working: an idle page must let an idle kernel be stopped. */
+  private poll(): void {
+    this.later(PATIENCE_MS, () => {
+      if (this.queue.length || (this.clock.active && this.listeners.size)) this.sync();
+      else if (this.listeners.size) this.poll();
+    });
+  }
+}

@@ -1,0 +1,49 @@
+// The whole editor, put together.
+import type { Controller } from "../controller";
+import { Footer, Status } from "./footer";
+import { wordGestures } from "./gestures";
+import { Lines } from "./lines";
+import { Matrix } from "./matrix";
+import { OpenPanel } from "./panels";
+import { Alerts } from "./safety";
+import { Header, Labels, Toolbar } from "./toolbar";
+import { Sentence, words } from "./words";
+
+export function App({ c, closePanel }: { c: Controller; closePanel: () => void }) {
+  const all = words(c);
+  const { source, target, pair } = c.scene;
+  return (
+    <>
+      {c.roams && <Header c={c} />}
+      <Toolbar c={c} />
+      <Labels c={c} />
+      <div class={c.panel ? "aw-body aw-covered" : "aw-body"}>
+        <div
+          class={`aw-stage aw-view-${c.view}`}
+          role="application"
+          aria-roledescription="alignment editor"
+          aria-label={`Pair ${pair}. Source: ${source.join(" ")}. Target: ${target.join(" ")}. Arrows move, Space links, question mark lists the keys.`}
+          // biome-ignore lint/a11y/noNoninteractiveTabindex: an application takes the keyboard as a whole
+          tabIndex={0}
+          data-pair={pair}
+          data-status={c.session.state.status}
+          {...wordGestures(c)}
+        >
+          {c.view === "lines" ? (
+            <Lines c={c} all={all} />
+          ) : (
+            <div class="aw-text" tabIndex={-1}>
+              <Sentence c={c} side="source" all={all} />
+              <Sentence c={c} side="target" all={all} />
+            </div>
+          )}
+          {c.view === "matrix" && <Matrix c={c} all={all} />}
+        </div>
+        {c.panel && <OpenPanel key={c.panel} c={c} panel={c.panel} close={closePanel} />}
+        <Alerts c={c} />
+      </div>
+      <Status c={c} />
+      <Footer c={c} />
+    </>
+  );
+}

@@ -1,0 +1,209 @@
+// The matrix. Only links and labels are elements; the grid is a background, so size costs little.
+import { useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
+import { type Cell, cell, column, NONE, row } from "../annotation";
+import type { Controller } from "../controller";
+import { initials } from "../overlay";
+import { visible } from "../script";
+import { gridGestures } from "./gestures";
+import { Glyph } from "./glyphs";
+import type { Word, Words } from "./words";
+
+const SLANT = (55 * Math.PI) / 180;
+const BADGE = 16;
+const LEGIBLE = 18;
+const ROOMY = 30;
+let ruler: CanvasRenderingContext2D | null = null;
+
+function widest(tokens: string[]): number {
+  ruler ??= document.createElement("canvas").getContext("2d");
+  if (!ruler) return 100;
+  ruler.font = '600 14px system-ui, "Segoe UI", "Noto Sans", sans-serif';
+  const widths = tokens.map((token) => ruler?.measureText(visible(token)).width ?? 0);
+  return Math.min(124, Math.max(24, ...widths));
+}
+
+function Label({ word, side }: { word: Word; side: string }) {
+  return (
+    <div class={`aw-label aw-${side} ${word.classes}`} data-cell={word.token} title={word.text}>
+      <span class="aw-badge" title="Not translated" />
+      <span class="aw-name" data-tag={word.tag}>
+        <bdi>{word.text}</bdi>
+      </span>
+    </div>
+  );
+}
+
+function box(from: Cell, to: Cell, size: number) {
+  const [top, left] = [Math.min(row(from), row(to)), Math.min(column(from), column(to))];
+  return {
+    transform: `translate(${left * size}px, ${top * size}px)`,
+    width: `${(Math.abs(column(from) - column(to)) + 1) * size + 1}px`,
+    height: `${(Math.abs(row(from) - row(to)) + 1) * size + 1}px`,
+  };
+}
+
+function Marks({ c }: { c: Controller }) {
+  const { drawn, completed, scene } = c;
+  return useMemo(() => {
+    const letters = initials(scene.annotators);
+    const hinted = new Set(scene.hints.flatMap(([, cells]) => cells.map((each) => cell(...each))));
+    const outline = (cells: Iterable<Cell>) =>
+      [...cells]
+        .map((at) => (row(at) < 0 || column(at) < 0 ? "" : `M${column(at)} ${row(at)}h1v1h-1z`))
+        .join("");
+    return (
+      <svg
+        class="aw-marks"
+        viewBox={`0 0 ${scene.target.length} ${scene.source.length}`}
+        aria-hidden="true"
+      >
+        <path class="aw-g-completed" d={outline(completed)} />
+        <path class="aw-g-hinted" d={outline(hinted)} />
+        {[...drawn.spots.values()].map((spot) => (
+          <g
+            key={spot.cell}
+            transform={`translate(${column(spot.cell)} ${row(spot.cell)})`}
+            data-link={`${row(spot.cell)}-${column(spot.cell)}`}
+            data-linked={spot.linked ? "" : undefined}
+            data-shape={spot.shape}
+            data-change={spot.change}
+          >
+            <Glyph
+              look={{ ...spot, votes: spot.votes?.map((name) => letters.get(name)).join("") }}
+            />
+          </g>
+        ))}
+      </svg>
+    );
+  }, [drawn, completed, scene]);
+}
+
+export function Matrix({ c, all }: { c: Controller; all: Words }) {
+  const scroller = useRef<HTMLDivElement>(null);
+  const grid = useRef<HTMLDivElement>(null);
+  const [room, setRoom] = useState({ width: 700, height: 500 });
+  const { source, target, key, pair, scheme } = c.scene;
+  const [rows, columns] = [source.length, target.length];
+
+  const widths = useMemo(() => [widest(source), widest(target)] as const, [key, pair]);
+  const extra =
+    BADGE + 10 + (Object.keys(scheme.word_tags).length || c.session.state.tags.size ? 26 : 0);
+  const left = Math.ceil(widths[0] + extra);
+  const reach = widths[1] + extra;
+  const top = Math.ceil(reach * Math.sin(SLANT)) + 12;
+  const overhang = Math.ceil(reach * Math.cos(SLANT));
+  const fitting = Math.floor(
+    Math.min((room.width - left - overhang - 2) / columns, (room.height - top - 4) / rows, ROOMY),
+  );
+  const size =
+    c.zoom === "auto"
+      ? Math.max(LEGIBLE, fitting)
+      : c.zoom === "fit"
+        ? Math.max(2, fitting)
+        : c.zoom;
+  c.cellSize = size;
+
+  useLayoutEffect(() => {
+    const el = scroller.current;
+    if (!el) return;
+    const measure = () => {
+      const height = Number.parseFloat(getComputedStyle(el).maxHeight) || 500;
+      if (el.offsetWidth)
+        setRoom((old) =>
+          old.width === el.offsetWidth && old.height === height
+            ? old
+            : { width: el.offsetWidth, height },
+        );
+    };
+    const observer = new ResizeObserver(measure);
+    observer.observe(el);
+    return () => observer.disconnect();
+  }, []);
+
+  // Scrolls the matrix alone: moving the page would take the toolbar from under the pointer.
+  useLayoutEffect(() => {
+    const el = scroller.current;
+    if (!el) return;
+    const within = (now: number, k: number, span: number) =>
+      Math.min(Math.max(now, (k + 3) * size - span), (k - 2) * size);
+    el.scrollTo(
+      within(el.scrollLeft, column(c.cursor), el.clientWidth - left),
+      within(el.scrollTop, row(c.cursor), el.clientHeight - top),
+    );
+  }, [c.moves, size]);
+
+  const locate = (event: PointerEvent) => {
+    const rect = grid.current?.getBoundingClientRect() ?? new DOMRect();
+    const index = (offset: number, span: number, n: number) =>
+      Math.max(0, Math.min(n - 1, Math.floor((offset / span) * n)));
+    return cell(
+      index(event.clientY - rect.top, rect.height, rows),
+      index(event.clientX - rect.left, rect.width, columns),
+    );
+  };
+
+  const at = c.hover ?? c.cursor;
+  const band = (name: string, word: Word, from: Cell, to: Cell) =>
+    word.state === "not-translated" && (
+      <div key={name + word.token} class="aw-struck" style={box(from, to, size)} />
+    );
+  return (
+    <div
+      class={size < 11 ? "aw-matrix aw-tiny" : "aw-matrix"}
+      ref={scroller}
+      tabIndex={-1}
+      style={{
+        "--cell": `${size}px`,
+        "--left": `${left}px`,
+        "--top": `${top}px`,
+        "--reach": `${reach}px`,
+      }}
+    >
+      <div
+        class="aw-sheet"
+        style={{ gridTemplateColumns: `${left}px ${columns * size + overhang}px` }}
+      >
+        <div class="aw-corner" />
+        <div class="aw-columns">
+          {all.target.map((word) => (
+            <div class="aw-slot" key={word.token}>
+              <Label word={word} side="target" />
+            </div>
+          ))}
+        </div>
+        <div class="aw-rows">
+          {all.source.map((word) => (
+            <Label key={word.token} word={word} side="source" />
+          ))}
+        </div>
+        {rows * columns > 0 && (
+          <div
+            class="aw-grid"
+            ref={grid}
+            data-rows={rows}
+            data-columns={columns}
+            style={{ width: `${columns * size}px`, height: `${rows * size}px` }}
+            {...gridGestures(c, locate)}
+          >
+            {all.source.map((word, i) => band("row", word, cell(i, 0), cell(i, columns - 1)))}
+            {all.target.map((word, j) => band("column", word, cell(0, j), cell(rows - 1, j)))}
+            {row(at) !== NONE && (
+              <div
+                class="aw-cross"
+                style={box(cell(row(at), 0), cell(row(at), columns - 1), size)}
+              />
+            )}
+            {column(at) !== NONE && (
+              <div
+                class="aw-cross"
+                style={box(cell(0, column(at)), cell(rows - 1, column(at)), size)}
+              />
+            )}
+            <Marks c={c} />
+            <div class="aw-cursor" style={box(c.anchor ?? c.cursor, c.cursor, size)} />
+          </div>
+        )}
+      </div>
+    </div>
+  );
+}

@@ -1,0 +1,195 @@
+// What opens over the pair: help, the list, menus of labels, the comment and the casebook form.
+import { useLayoutEffect, useRef } from "preact/hooks";
+import { column, row } from "../annotation";
+import type { Controller, Panel, Side } from "../controller";
+import { SECTIONS } from "../keys";
+import type { Span } from "../wire";
+import { PairList } from "./pair-list";
+
+interface Props {
+  c: Controller;
+  close: () => void;
+}
+
+const MOUSE: [string, string][] = [
+  ["click", "link or unlink a cell"],
+  ["drag", "a block of links"],
+  ["Shift+click", "link, and complete the group"],
+  ["Ctrl+click", "link, and drop these words' other links"],
+  ["Alt+drag", "a diagonal of one-to-one links"],
+  ["right-click", "put the cursor there"],
+  ["click words", "pick on one side, then link with a word of the other; Shift holds"],
+];
+
+function Help({ c }: Props) {
+  const sections = Object.entries(SECTIONS).map(
+    ([title, bindings]): [string, [string, string][]] => [
+      title,
+      bindings.filter((b) => b.when?.(c) ?? true).map((b) => [b.shown ?? b.keys.join(" "), b.help]),
+    ],
+  );
+  sections.at(-1)?.[1].push(["Esc", "close, deselect, then leave the editor"]);
+  return (
+    <div class="aw-help">
+      {[["Mouse", MOUSE] as const, ...sections].map(([title, lines]) => (
+        <section key={title}>
+          <b>{title}</b>
+          {lines.map(([keys, help]) => (
+            <div key={keys}>
+              <kbd>{keys}</kbd>
+              <span>{help}</span>
+            </div>
+          ))}
+        </section>
+      ))}
+    </div>
+  );
+}
+
+const HOTKEYS = "123456789ABCDEFGHIJKLMNOPQRSTUVWXYZ";
+
+function Menu({
+  labels,
+  choose,
+  close,
+}: {
+  labels: Record<string, string>;
+  choose: (label: string | null) => void;
+  close: () => void;
+}) {
+  const entries = Object.entries(labels).map(([label, meaning], k) => ({
+    label,
+    meaning,
+    key: HOTKEYS[k],
+  }));
+  return (
+    <div class="aw-menu">
+      {[...entries, { label: null, meaning: "none", key: "0" }].map(({ label, meaning, key }) => (
+        <button
+          type="button"
+          key={label}
+          data-choice
+          aria-keyshortcuts={key}
+          onClick={() => {
+            choose(label);
+            close();
+          }}
+        >
+          <kbd>{key}</kbd> <b>{label}</b> <span class="aw-muted">{meaning}</span>
+        </button>
+      ))}
+    </div>
+  );
+}
+
+function Comment({ c, close }: Props) {
+  const field = useRef<HTMLTextAreaElement>(null);
+  const { pair } = c.scene;
+  // However the panel closes, what was typed is kept.
+  const keep = () =>
+    field.current &&
+    c.scene.pair === pair &&
+    c.edit("comment", { comment: field.current.value.trim() });
+  return (
+    <textarea
+      ref={field}
+      dir="auto"
+      rows={3}
+      aria-label="Comment"
+      placeholder="Enter keeps the comment. Shift+Enter starts a new line."
+      defaultValue={c.session.state.comment}
+      onBlur={keep}
+      onKeyDown={(event) => {
+        if (event.key !== "Enter" || event.shiftKey || event.isComposing) return;
+        event.preventDefault();
+        close();
+      }}
+    />
+  );
+}
+
+function Pin({ c, close }: Props) {
+  const span = (side: Side): Span => {
+    const indices = c.tokens(side).map(side === "source" ? row : column);
+    const whole = (c.anchor === null && !c.picked.size) || !indices.length;
+    return whole ? null : [Math.min(...indices), Math.max(...indices) + 1];
+  };
+  const submit = (event: SubmitEvent) => {
+    event.preventDefault();
+    const data = new FormData(event.currentTarget as HTMLFormElement);
+    const [title = "", ruling = "", reason = "", tags = ""] = [...data.values()].map(String);
+    const list = tags.split(",").flatMap((tag) => tag.trim() || []);
+    c.session.ask({
+      op: "pin",
+      title,
+      ruling,
+      reason,
+      tags: list,
+      source: span("source"),
+      target: span("target"),
+    });
+    close();
+  };
+  return (
+    <form onSubmit={submit}>
+      {["Title", "Ruling", "Reason", "Tags, with commas"].map((label) => (
+        <label key={label}>
+          <span>{label}</span>
+          <input name={label} dir="auto" required={label === "Title"} />
+        </label>
+      ))}
+      <button type="submit" class="aw-primary">
+        Pin {span("source") ? "the selection" : "the pair"}
+      </button>
+    </form>
+  );
+}
+
+const tags = (side: Side) => (props: Props) => (
+  <Menu
+    labels={props.c.scene.scheme.word_tags}
+    choose={(tag) => props.c.setTag(side, tag)}
+    close={props.close}
+  />
+);
+
+const PANELS: Record<Panel, [string, (props: Props) => preact.JSX.Element]> = {
+  help: ["Mouse and keys", Help],
+  list: ["Pairs", PairList],
+  comment: ["Comment", Comment],
+  pin: ["Pin to the casebook", Pin],
+  type: [
+    "Link type",
+    ({ c, close }) => (
+      <Menu labels={c.scene.scheme.link_types} choose={(type) => c.setType(type)} close={close} />
+    ),
+  ],
+  "source-tag": ["Tag the source word", tags("source")],
+  "target-tag": ["Tag the target word", tags("target")],
+};
+
+export function OpenPanel({ c, close, panel }: Props & { panel: Panel }) {
+  const [title, Body] = PANELS[panel];
+  const el = useRef<HTMLDivElement>(null);
+  useLayoutEffect(() => {
+    const first = el.current?.querySelector<HTMLElement>("input, textarea, [data-choice]");
+    (first ?? el.current)?.focus({ preventScroll: true });
+  }, []);
+  return (
+    <div
+      class={`aw-panel aw-panel-${panel}`}
+      role="dialog"
+      aria-label={title}
+      tabIndex={-1}
+      ref={el}
+    >
+      <div class="aw-panel-title">
+        <b>{title}</b>
+        <button type="button" onClick={close}>
+          Close
+        </button>
+      </div>
+      <Body c={c} close={close} />
+    </div>
+  );
+}

@@ -1,0 +1,124 @@
+// Says where the work is, and offers the ways to keep it.
+import type { ComponentChildren } from "preact";
+import { download } from "../../shared/dom";
+import type { Controller } from "../controller";
+import type { Session } from "../session";
+import { fromFile, toFile } from "../vault";
+
+const edits = (n: number) => `${n.toLocaleString()} edit${n === 1 ? "" : "s"}`;
+
+function Button({ label, run }: { label: string; run: () => void }) {
+  return (
+    <button type="button" onClick={run}>
+      {label}
+    </button>
+  );
+}
+
+function Download({ session }: { session: Session }) {
+  return (
+    <Button
+      label="Download my edits"
+      run={() => download("alignwidget-edits.json", toFile(session.unstored()))}
+    />
+  );
+}
+
+export function Upload({ c }: { c: Controller }) {
+  const { session } = c;
+  const load = async (input: HTMLInputElement) => {
+    try {
+      const requests = fromFile((await input.files?.[0]?.text()) ?? "", c.scene.key);
+      session.notice = `Loaded ${edits(requests.length)}.`;
+      session.restore(requests);
+    } catch (error) {
+      session.notice = (error as Error).message;
+    }
+    input.value = "";
+    session.changed();
+  };
+  return (
+    <label class="aw-upload">
+      Load downloaded edits
+      <input type="file" accept=".json" onChange={(event) => load(event.currentTarget)} />
+    </label>
+  );
+}
+
+export function SaveState({ c }: { c: Controller }) {
+  const { session, scene } = c;
+  const state = session.saveState;
+  const labels = {
+    saved: scene.standalone ? "In Python" : "Saved",
+    saving: scene.standalone ? "Sending…" : "Saving…",
+    offline: "Offline",
+    failed: "Not saved",
+    memory: "No project file",
+  };
+  const title = scene.file
+    ? `Project file: ${scene.file}`
+    : "Edits are in the kernel's memory, and in no file.";
+  return (
+    <span class="aw-saving">
+      <span class="aw-save" data-state={state} title={title} role="status">
+        {labels[state]}
+      </span>
+      {state === "memory" && !scene.locked && (
+        <Button label="Create one" run={() => session.ask({ op: "save" })} />
+      )}
+    </span>
+  );
+}
+
+function Alert({ text, children }: { text: string; children: ComponentChildren }) {
+  return (
+    <div class="aw-alert" role="alert">
+      <span>{text}</span>
+      {children}
+    </div>
+  );
+}
+
+export function Alerts({ c }: { c: Controller }) {
+  const { session } = c;
+  const { failure, offline, found, refused } = session;
+  const waiting = session.unconfirmed.length;
+  const where = session.vault?.working ? "kept in this browser" : "held by this page only";
+  const kept = waiting ? ` ${edits(waiting)} ${where}.` : "";
+  const [first] = refused;
+  return (
+    <div class="aw-alerts">
+      {failure && (
+        <Alert text={`Not saved. ${failure}${kept}`}>
+          <Button label="Try again" run={() => session.sync()} />
+          <Download session={session} />
+        </Alert>
+      )}
+      {offline && !failure && waiting > 0 && !c.options.bare && (
+        <Alert text={`The kernel is busy or gone.${kept}`}>
+          <Download session={session} />
+        </Alert>
+      )}
+      {found.length > 0 && !c.scene.locked && (
+        <Alert
+          text={`This browser holds ${edits(found.length)} that this layer lacks, from ${new Date(found.at(-1)?.when ?? 0).toLocaleString()}.`}
+        >
+          <Button label="Restore" run={() => session.restore(found)} />
+          <Button label="Discard" run={() => session.discard(found)} />
+        </Alert>
+      )}
+      {first && (
+        <Alert
+          text={`${edits(refused.length)} not made. Pair ${first.request.pair}: ${first.reason}.`}
+        >
+          <Button label="Apply mine anyway" run={() => session.insist()} />
+          <Button
+            label="Discard mine"
+            run={() => session.discard(refused.map(({ request }) => request))}
+          />
+          <Download session={session} />
+        </Alert>
+      )}
+    </div>
+  );
+}

@@ -1,0 +1,58 @@
+// Words as running text, and the classes that give a word its state in every view.
+import { Fragment } from "preact";
+import { type Cell, cell } from "../annotation";
+import type { Controller, Side } from "../controller";
+import { direction, visible } from "../script";
+
+export interface Word {
+  token: Cell;
+  text: string;
+  classes: string;
+  state: string;
+  tag: string | undefined;
+}
+
+export type Words = Record<Side, Word[]>;
+
+export function words(c: Controller): Words {
+  const { scene, lit, picked, warned } = c;
+  const empty = new Set(scene.empty.map((each) => cell(...each)));
+  const word = (token: Cell, text: string): Word => {
+    const state = c.drawn.tokens.get(token) ?? "unreviewed";
+    const flags = [
+      lit.has(token) && "aw-lit",
+      picked.has(token) && "aw-picked",
+      empty.has(token) && "aw-empty",
+      warned && state === "unreviewed" && "aw-wanted",
+    ];
+    const type = c.marks.get(token)?.type;
+    const labels = [c.session.state.tags.get(token), type !== scene.scheme.default_type && type];
+    return {
+      token,
+      text: visible(text),
+      state,
+      classes: [`aw-${state}`, ...flags].filter(Boolean).join(" "),
+      tag: labels.filter(Boolean).join(" ") || undefined,
+    };
+  };
+  return {
+    source: scene.source.map((text, i) => word(cell(i, null), text)),
+    target: scene.target.map((text, j) => word(cell(null, j), text)),
+  };
+}
+
+/** Words are not isolated from each other, so that a Latin name inside Arabic keeps its own order. */
+export function Sentence({ c, side, all }: { c: Controller; side: Side; all: Words }) {
+  return (
+    <p class={`aw-sentence aw-${side}`} dir={direction(c.scene[side])}>
+      {all[side].map(({ token, text, classes, tag }) => (
+        <Fragment key={token}>
+          <span class={`aw-word ${classes}`} data-cell={token} data-tag={tag}>
+            {text}
+          </span>{" "}
+        </Fragment>
+      ))}
+      {!all[side].length && <span class="aw-muted">This side has no words.</span>}
+    </p>
+  );
+}

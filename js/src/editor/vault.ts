@@ -1,0 +1,83 @@
+// Edits that no project file holds yet, kept in the browser's storage.
+import type { Request } from "./wire";
+
+const PREFIX = "alignwidget/edit/";
+const FORMAT = "alignwidget-edits";
+
+interface Entry {
+  request: Request;
+  /** A kernel has it, though only in memory. */
+  confirmed: boolean;
+}
+
+const order = (a: Request, b: Request) =>
+  a.when - b.when || a.id.localeCompare(b.id, "en", { numeric: true });
+
+/** One storage key for each edit: keeping one costs the same however many there are, and tabs cannot clash. */
+export class Vault {
+  /** False once the browser has refused to keep an edit. */
+  working = true;
+
+  constructor(private storage: () => Storage = () => localStorage) {}
+
+  private attempt<T>(action: (storage: Storage) => T): T | undefined {
+    try {
+      return action(this.storage());
+    } catch {
+      return undefined; // storage is full, or forbidden in this frame
+    }
+  }
+
+  private entries(): Entry[] {
+    const keys = this.attempt((s) => Object.keys(s).filter((key) => key.startsWith(PREFIX))) ?? [];
+    return keys
+      .flatMap((key) => this.attempt((s): Entry => JSON.parse(s.getItem(key) ?? "")) ?? [])
+      .sort((a, b) => order(a.request, b.request));
+  }
+
+  keep(request: Request, confirmed = false): void {
+    const put = () =>
+      this.attempt((s) => {
+        s.setItem(PREFIX + request.id, JSON.stringify({ request, confirmed }));
+        return true;
+      }) ?? false;
+    if (put()) return;
+    const spare = this.entries().filter((entry) => entry.confirmed);
+    for (const entry of spare.slice(0, Math.ceil(spare.length / 4))) this.drop(entry.request);
+    this.working = put();
+  }
+
+  drop(request: Request): void {
+    this.attempt((s) => s.removeItem(PREFIX + request.id));
+  }
+
+  /** The kept edits of one text and layer, oldest first. */
+  list(key: string): Request[] {
+    return this.entries()
+      .map((entry) => entry.request)
+      .filter((request) => request.key === key);
+  }
+}
+
+export function toFile(requests: Request[]): string {
+  return JSON.stringify({ format: FORMAT, version: 1, edits: requests.toSorted(order) });
+}
+
+/** Reads what `toFile` wrote, for the text and layer named by `key`. Python checks each edit. */
+export function fromFile(text: string, key: string): Request[] {
+  let data: { format?: string; version?: number; edits?: Request[] } | null = null;
+  try {
+    data = JSON.parse(text);
+  } catch {}
+  if (data?.format !== FORMAT || !Array.isArray(data.edits)) {
+    throw new Error("That is not a file of downloaded edits.");
+  }
+  if (data.version !== 1) throw new Error("That file needs a newer alignwidget.");
+  if (data.edits.some((request) => request?.key !== key)) {
+    throw new Error("Those edits were made on other text or another layer.");
+  }
+  return data.edits.filter((request) => typeof request.id === "string" && isWrite(request));
+}
+
+export const isWrite = ({ op }: { op: string }) =>
+  ["edit", "undo", "redo", "threshold"].includes(op);
