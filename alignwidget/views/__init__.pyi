@@ -4,13 +4,13 @@ from .exports import to_latex as to_latex
 from .exports import to_markdown as to_markdown
 from .figures import Figure as Figure
 from .figures import figure as figure
+from .learning import learning_chart as learning_chart
 from .matrix import matrix_chart as matrix_chart
 from .offline import save_html as save_html
 from .paired import paired_chart as paired_chart
 from .paired import paired_scores as paired_scores
 from .paired import precision_chart as precision_chart
 from .paired import recall_chart as recall_chart
-from .theme import styled as styled
 from .study import costs_chart as costs_chart
 from .study import save_study_report as save_study_report
 from .study import saving_chart as saving_chart
@@ -19,3 +19,4 @@ from .teaching import class_chart as class_chart
 from .teaching import missed_chart as missed_chart
 from .teaching import progress_chart as progress_chart
 from .teaching import save_class_report as save_class_report
+from .theme import styled as styled

@@ -73,8 +73,20 @@ def paired_scores(corpus: Corpus, layer: str = "annotator", **choice: Unpack[Cho
     `start_from` against `layer`. `sort` is position, delta (in F1), score (F1), precision, recall or
     length, and `pairs` chooses some. `coarse`, `possible` and `not_translated` are those of `score`.
     """
-    comparison, paired = _compare(corpus, layer, **choice)
+    return table(*_compare(corpus, layer, **choice))
+
+
+def table(comparison: Comparison, paired: Paired) -> "pd.DataFrame":
+    """The scores of pairs that are chosen and sorted already."""
     return _leading_to(paired.to_frame(), comparison)
+
+
+def run_size(pairs: float, marks: int) -> int:
+    """The smallest round number of pairs to a mark at which all of them fit."""
+    least = max(pairs / marks, 1)
+    unit = 10 ** int(math.log10(least))
+    sizes = (step * unit // 10 for step in (10, 12, 15, 20, 25, 30, 40, 50, 60, 80, 100))
+    return next(size for size in sizes if size >= least)
 
 
 def describe_axis(pairs: int, size: int, sort: Sort) -> str:
@@ -87,8 +99,8 @@ def _levels(paired: Paired, marks: int, sort: Sort) -> "pd.DataFrame":
     """Runs of each size that zooming will show, from all pairs on one axis down to single pairs."""
     import pandas as pd
 
-    sizes = [max(math.ceil(len(paired) / marks), 1)]
-    while sizes[-1] > 1 and len(paired) / (size := math.ceil(sizes[-1] / _ZOOM_STEP)) <= _MOST_ROWS:
+    sizes = [run_size(len(paired), marks)]
+    while sizes[-1] > 1 and len(paired) / (size := run_size(sizes[-1], _ZOOM_STEP)) <= _MOST_ROWS:
         sizes.append(size)
     levels = []
     for size, finer in zip(sizes, [*sizes[1:], 0], strict=True):

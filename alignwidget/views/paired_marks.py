@@ -10,7 +10,7 @@ import altair as alt
 from . import theme
 
 AXIS_WIDTH = 38
-"""Pixels to the left of the plot. js/src/review/charts.ts knows it too."""
+"""Pixels to the left of each panel, the same for all so that they line up."""
 
 _DIMMED = 0.25
 
@@ -140,10 +140,19 @@ class Panels:
 
     def _axis(self, title: str | None) -> alt.Chart:
         """Labels as marks, since the axis counts places in the order and the labels come from the data."""
-        text = alt.ExprRef(f"datum.start / datum.size % ceil(datum.room / {self._column}) ? '' : datum.label")
+        text = alt.ExprRef(
+            f"!datum.apart && datum.start / datum.size % ceil(datum.room / {self._column}) ? '' : datum.label"
+        )
         return (
             alt.Chart(height=12)
-            .mark_text(text=text, baseline="top", color=theme.MUTED, fontSize=11, aria=False)
+            .mark_text(
+                text=text,
+                baseline="top",
+                color=theme.MUTED,
+                fontSize=11,
+                aria=False,
+                fontWeight=alt.ExprRef("datum.apart ? 700 : 400"),
+            )
             .transform_joinaggregate(longest="max(letters)")
             .transform_calculate(room="7 * datum.longest + 9")
             .encode(

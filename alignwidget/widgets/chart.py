@@ -1,15 +1,13 @@
 """Altair charts in a notebook, with no network."""
 
 from collections.abc import Callable, Mapping
-from importlib.resources import files
 from typing import TYPE_CHECKING, Any
 
-import anywidget
 import traitlets
 
 from alignwidget.views import offline, theme
 
-from .still import Still
+from .base import Screen, bundle
 
 if TYPE_CHECKING:
     import altair as alt
@@ -17,12 +15,7 @@ if TYPE_CHECKING:
 Message = Mapping[str, Any]
 
 
-def bundle(name: str) -> str:
-    """A built file's text. Given a path instead, anywidget would keep every widget alive for ever."""
-    return files(__package__).joinpath("static", name).read_text(encoding="utf-8")
-
-
-class ChartHost(Still, anywidget.AnyWidget):
+class ChartHost(Screen):
     """A widget that draws charts.
 
     A page that lacks Vega asks any such widget for it, once. It travels as a message, and so it is never
@@ -41,12 +34,6 @@ class ChartHost(Still, anywidget.AnyWidget):
 
     def _receive(self, message: Message) -> None:
         raise NotImplementedError
-
-    def close(self) -> None:
-        """Remove every view, and let go of what the widget holds."""
-        if self.comm is not None:
-            self.layout.close()  # a widget in its own right, which ipywidgets leaves open
-        super().close()
 
 
 class ChartWidget(ChartHost):

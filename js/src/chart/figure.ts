@@ -18,7 +18,7 @@ interface Options {
 /** The row of data behind a mark. An axis or a legend has none. */
 function datumOf(item: Item | null | undefined): Datum | undefined {
   const mark = item?.mark as { role?: string } | undefined;
-  return mark?.role === "mark" ? (item?.datum as Datum) : undefined;
+  return mark?.role === "mark" ? JSON.parse(JSON.stringify(item?.datum ?? {})) : undefined;
 }
 
 /** A chart in an element, drawn again when its specification or the theme changes. */
@@ -69,10 +69,17 @@ export class Figure {
     const clear = { ...spec, background: spec.background ?? "transparent" };
     this.#result = await library.draw(target, clear, this.#dark, this.options.menu ?? false);
     if (this.signal.aborted) return this.#clear();
-    this.#result.view.addEventListener("click", (_event, item) => {
+    this.#result.view.addEventListener("click", (event, item) => {
       const datum = datumOf(item);
-      if (datum) this.options.onClick?.(datum);
+      if (!datum) return;
+      target.querySelector(".aw-clicked")?.classList.remove("aw-clicked");
+      if (event.target instanceof SVGPathElement) event.target.classList.add("aw-clicked");
+      this.options.onClick?.(datum);
     });
+    this.el.style.setProperty(
+      "--aw-chart-width",
+      `${target.querySelector("svg.marks")?.getAttribute("width") ?? 0}px`,
+    );
     this.options.onView?.(this.#result.view);
   }
 

@@ -12,7 +12,7 @@ function render({ model, el, signal }: RenderProps): () => void {
   el.append(root);
   const figure = new Figure(root, model, signal, {
     menu: true,
-    onClick: (datum) => model.send({ type: "click", datum: JSON.parse(JSON.stringify(datum)) }),
+    onClick: (datum) => model.send({ type: "click", datum }),
   });
   model.on("msg:custom", async (message: Message) => {
     if (message.type === "changed") model.send({ type: "hello" });

@@ -1,0 +1,125 @@
+"""The review screen's scores: kept in step with the corpus, and cut down to what may be shown."""
+
+import json
+import math
+from functools import cache
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from alignwidget.core.events import Edited, Event
+from alignwidget.core.ragged import Ints
+from alignwidget.views import theme
+from alignwidget.views.paired import describe_axis, run_size
+from alignwidget.views.paired_counts import MEASURES, Comparison, Paired, Sort
+
+from .editor_corpus import Editor
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+_APART = (1.06, 1.18)
+"""Where the open pair's own column starts and stops, on an axis whose runs end at 1."""
+
+
+class LiveScores:
+    """One comparison at a time, counted again only where it is stale. Use it under the corpus's lock."""
+
+    def __init__(self, editor: Editor, start_from: str | None) -> None:
+        self._editor, self._start_from = editor, start_from
+        self._comparison: Comparison | None = None
+        self._settings: tuple[bool, dict[str, bool]] | None = None
+        self._stale: set[int] | None = set()
+        """The pairs to count again; None for all."""
+
+    def follow(self, event: Event) -> bool:
+        """Take note of a change, and say whether it can move a score."""
+        editor = self._editor
+        watched = (editor.layer, self._start_from, editor.gold)
+        if not isinstance(event, Edited):
+            if moved := event.part == "layer" and event.name in watched:
+                self._stale = None
+            return moved
+        if event.layer not in watched or not event.states:
+            return False
+        if self._stale is not None:
+            self._stale.update(event.states)
+        if self._comparison and event.layer == editor.layer:
+            self._comparison.saw_gold(c.pair for c in event.changes if c.gold_visible and c.pair is not None)
+        return True
+
+    def current(self, against_gold: bool, options: dict[str, bool]) -> tuple[Comparison, Paired]:
+        """The scored pairs. Those whose gold is hidden are left out here, before anything is made of them."""
+        editor = self._editor
+        if self._comparison is None or self._settings != (against_gold, options):
+            gold = editor.gold if against_gold else None
+            self._comparison = Comparison(editor.corpus, editor.layer, self._start_from, gold, **options)
+        elif self._stale is None or self._stale:
+            self._comparison.recount(self._stale)
+        self._settings, self._stale = (against_gold, options), set()
+        return self._comparison, self._comparison.paired(editor.gold_shown if against_gold else None)
+
+
+def _records(frame: "pd.DataFrame") -> list[dict[str, Any]]:
+    rows: list[dict[str, Any]] = json.loads(frame.to_json(orient="records", double_precision=6))
+    return rows
+
+
+def marks(paired: Paired, sort: Sort, most: int, open_pair: Paired) -> dict[str, Any]:
+    """At most `most` rows for the charts: one for each pair, or for each run of pairs.
+
+    One edit hardly moves a run, so beside runs the open pair has a column to itself.
+    """
+    size = run_size(len(paired), most)
+    frame = paired.runs(size, sort)
+    frame["open"] = np.isin(
+        np.arange(len(frame)), np.flatnonzero(np.isin(paired.pairs, open_pair.pairs)) // size
+    )
+    start, stop = (round(len(paired) * share) for share in _APART)
+    place = {"start": start, "stop": stop, "size": stop - start, "open": True, "apart": True}
+    return {
+        "rows": _records(frame),
+        "apart": [row | place for row in _records(open_pair.runs())] if size > 1 else [],
+        "span": stop if size > 1 else len(paired),
+        "axis": describe_axis(len(paired), size, sort),
+    }
+
+
+def totals(paired: Paired, work_weight: float) -> dict[str, Any]:
+    """`Paired.totals` for JSON, which has no NaN."""
+    rows = paired.totals(work_weight).items()
+    defined = {
+        row: {name: None if math.isnan(v) else v for name, v in values.items()} for row, values in rows
+    }
+    return {**defined, "pairs": len(paired), "gold_visible": int(paired.gold_visible.sum())}
+
+
+def in_order(paired: Paired, pairs: Ints) -> Ints:
+    """These pairs in the order of the charts, and after them those that have no score."""
+    return np.concatenate([paired.pairs, pairs[~np.isin(pairs, paired.pairs)]])
+
+
+@cache
+def scores_spec(before: bool, after: bool) -> dict[str, Any]:
+    """The paired charts without data: the browser fills in `marks`, `extent` and `width`."""
+    import altair as alt
+
+    from alignwidget.views.paired_marks import Panels
+
+    names = ("prealignment" if before else None, "annotator" if after else None)
+    with alt.utils.schemapi.debug_mode(False):  # checking each piece would double the wait; tests check it
+        panels = Panels(
+            names, "reference", "[0, extent]", height=92 if before and after else 120, legend=False
+        )
+        chart = panels.stack(alt.NamedData("marks"), MEASURES).add_params(alt.param("extent", 1))
+        return theme.styled(chart.properties(padding=0)).to_dict(validate=False)
+
+
+@cache
+def curve_spec() -> dict[str, Any]:
+    """The learning curve without data: the browser fills in `marks` and `width`."""
+    import altair as alt
+
+    from alignwidget.views.learning import learning_chart
+
+    return learning_chart(alt.NamedData("marks")).properties(padding=0).to_dict(validate=False)

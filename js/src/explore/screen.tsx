@@ -1,0 +1,133 @@
+import { useState } from "preact/hooks";
+import { Adopt } from "../chart/adopt";
+import { PagedTable } from "./table";
+import type { Send, State } from "./wire";
+
+interface Props {
+  state: State;
+  send: Send;
+}
+
+function Treating({ state, send }: Props) {
+  const [treatment, choose] = useState(state.treatments[0] ?? "");
+  const { hits } = state;
+  return (
+    <div class="aw-line-up aw-treating">
+      <span class={hits ? "" : "aw-muted"}>
+        {hits
+          ? `Make ${hits.toLocaleString("en")} hit${hits === 1 ? "" : "s"}`
+          : "Tick rows to make them"}
+      </span>
+      <select
+        aria-label="Treatment"
+        value={treatment}
+        onChange={(e) => choose(e.currentTarget.value)}
+      >
+        {state.treatments.map((name) => (
+          <option key={name} value={name}>
+            {name}
+          </option>
+        ))}
+      </select>
+      <button
+        type="button"
+        class="aw-primary"
+        disabled={!hits}
+        onClick={() => send({ type: "treat", treatment })}
+      >
+        Apply
+      </button>
+      {state.can_undo && (
+        <button type="button" onClick={() => send({ type: "undo" })}>
+          Undo treatment
+        </button>
+      )}
+    </div>
+  );
+}
+
+function Results({ state, send, chart }: Props & { chart: HTMLElement }) {
+  const ticks = state.treatments.length > 0;
+  const [asChart, showChart] = useState(state.has_chart && !(ticks && state.result));
+  const tab = (label: string, value: boolean) => (
+    <button type="button" aria-pressed={asChart === value} onClick={() => showChart(value)}>
+      {label}
+    </button>
+  );
+  return (
+    <section class="aw-results" data-lm-suppress-shortcuts="true">
+      <div class="aw-line-up">
+        {state.has_chart && state.result && [tab("Chart", true), tab("Table", false)]}
+        <span class="aw-muted">Click a {asChart ? "mark" : "row"} to open its sentences</span>
+      </div>
+      <Adopt el={chart} hidden={!asChart} />
+      {!asChart && state.result && (
+        <PagedTable name="result" table={state.result} ticks={ticks} send={send} />
+      )}
+      {ticks && <Treating state={state} send={send} />}
+      <p role="status" hidden={!state.notice && !state.stale}>
+        {state.notice}{" "}
+        {state.stale && (
+          <span class="aw-muted">
+            Links have changed since this result was made; run its cell again to update it.
+          </span>
+        )}
+      </p>
+    </section>
+  );
+}
+
+function Examples({ state, send }: Props) {
+  const { places } = state;
+  if (!places) return null;
+  return (
+    <section class="aw-examples" data-lm-suppress-shortcuts="true">
+      <div>
+        <strong>
+          {places.total.toLocaleString("en")} example{places.total === 1 ? "" : "s"}
+        </strong>{" "}
+        <span class="aw-muted">{state.about}</span>
+      </div>
+      <PagedTable name="places" table={places} ticks={state.treatments.length > 0} send={send} />
+    </section>
+  );
+}
+
+export function Screen(props: Props & { chart: HTMLElement; editor: HTMLElement }) {
+  const { state, send } = props;
+  return (
+    <div>
+      <Results {...props} />
+      <section class="aw-sentences">
+        <div class="aw-line-up" data-lm-suppress-shortcuts="true">
+          <select
+            aria-label="Layer"
+            value={state.layer}
+            onChange={(e) => send({ type: "layer", name: e.currentTarget.value })}
+          >
+            {state.layers.map((name) => (
+              <option key={name} value={name}>
+                {name}
+              </option>
+            ))}
+          </select>
+          {state.gold && state.gold !== state.layer && (
+            <span class="aw-muted">
+              against <bdi>{state.gold}</bdi>
+            </span>
+          )}
+          <label>
+            <input
+              type="checkbox"
+              checked={!state.readonly}
+              onChange={(e) => send({ type: "readonly", on: !e.currentTarget.checked })}
+            />
+            Edit
+          </label>
+        </div>
+        <Adopt el={props.editor} />
+      </section>
+      <Examples state={state} send={send} />
+    </div>
+  );
+}

@@ -1,0 +1,57 @@
+// What widgets/explore.py sends and takes.
+import type { Datum } from "../chart/figure";
+import type { Spec } from "../vega/colours";
+
+export type TableName = "result" | "places";
+
+/** Text, or a match with the words before and after it. */
+export type Cell = string | [string, string, string];
+
+export interface Table {
+  columns: { id: number; name: string; numeric: boolean }[];
+  cells: Cell[][];
+  /** For each row of the page, its position in the DataFrame. */
+  rows: number[];
+  ticked: boolean[];
+  all_ticked: boolean;
+  offset: number;
+  size: number;
+  total: number;
+  open: number | null;
+  /** A column's id, and whether it runs downward. */
+  sorted_by: [number, boolean] | null;
+}
+
+export interface State {
+  type: "state";
+  has_chart: boolean;
+  result: Table | null;
+  places: Table | null;
+  /** What the places are examples of. */
+  about: string;
+  layers: string[];
+  layer: string;
+  gold: string | null;
+  readonly: boolean;
+  treatments: string[];
+  hits: number;
+  can_undo: boolean;
+  stale: boolean;
+  notice: string;
+}
+
+export type Incoming =
+  State | { type: "spec"; spec: Spec } | { type: "changed" } | { type: "vega" };
+
+export type Request =
+  | { type: "hello" | "spec" | "undo" }
+  | { type: "open"; table: TableName; row: number }
+  | { type: "page"; table: TableName; offset: number }
+  | { type: "sort"; table: TableName; column: number }
+  | { type: "tick"; table: TableName; row: number | null; on: boolean }
+  | { type: "click"; datum: Datum }
+  | { type: "treat"; treatment: string }
+  | { type: "layer"; name: string }
+  | { type: "readonly"; on: boolean };
+
+export type Send = (request: Request) => void;

@@ -1,0 +1,26 @@
+// The sentence axis, apart from the DOM.
+import type { Request, Row } from "./wire";
+
+const PIXELS_FOR_A_MARK = 6;
+const FEWEST_MARKS = 40;
+
+/** How many marks a plot of this width has room for. */
+export function marksFor(width: number): number {
+  return Math.max(Math.floor(width / PIXELS_FOR_A_MARK), FEWEST_MARKS);
+}
+
+/** The rows that a drag touches. Its ends are places on the axis, in either order, and may overshoot. */
+export function touched(rows: Row[], from: number, to: number): Row[] {
+  const total = rows.at(-1)?.stop ?? 0;
+  const place = (at: number) => Math.min(Math.max(Math.floor(at), 0), total - 1);
+  const [low, high] = [place(Math.min(from, to)), place(Math.max(from, to))];
+  return rows.filter((row) => row.stop > low && row.start <= high);
+}
+
+/** What choosing these rows means: one pair opens, and more are zoomed in on. */
+export function choice(rows: Row[]): Request | undefined {
+  const [first, last] = [rows[0], rows.at(-1)];
+  if (!first || !last) return undefined;
+  if (first === last && first.pair !== null) return { type: "open", pair: first.pair };
+  return { type: "select", start: first.start, stop: last.stop };
+}

@@ -1,0 +1,99 @@
+import type { RenderProps } from "@anywidget/types";
+import { createElement, render as paint } from "preact";
+import { h } from "../shared/dom";
+import { followTheme } from "../shared/theme";
+import { marksFor } from "./axis";
+import { LiveChart, listenForChoice } from "./charts";
+import { Side, type Tab } from "./panel";
+import { Glance } from "./totals";
+import type { Incoming, Panel, Send } from "./wire";
+import "../shared/theme.css";
+import "./review.css";
+
+/** Pixels beside a plot: its axis, and room for the last label. */
+const MARGIN = { scores: 54, learning: 64 };
+const POLL_MS = 1000;
+
+async function render({ model, el, host, signal }: RenderProps): Promise<void> {
+  const send: Send = (request) => model.send(request);
+  const editor = h("div", { class: "aw-review-editor" });
+  const side = h("aside", { class: "aw-side", hidden: true, "data-lm-suppress-shortcuts": "true" });
+  const glance = h("div", { class: "aw-glance" });
+  const root = h("div", { class: "aw-review" }, h("div", {}, glance, editor, side));
+  el.append(root);
+
+  const charts = {
+    scores: new LiveChart(model, signal, send),
+    learning: new LiveChart(model, signal, send),
+  };
+  const elements = { scores: charts.scores.el, learning: charts.learning.el };
+  let panel: Panel | undefined;
+  let tab: Tab = "scores";
+  let marks = 40;
+  let poll: ReturnType<typeof setTimeout> | undefined;
+
+  const onTab = (chosen: Tab) => {
+    tab = chosen;
+    if (tab === "learning") send({ type: "learn", force: false });
+    draw();
+  };
+
+  function draw(): void {
+    if (!panel) return;
+    side.hidden = panel.names.every((name) => name === null);
+    paint(createElement(Side, { panel, send, charts: elements, tab, onTab }), side);
+    paint(createElement(Glance, { panel }), glance);
+    const width = (side.querySelector(".aw-plots")?.clientWidth ?? 0) - MARGIN[tab];
+    if (width <= 0) return;
+    if (tab === "learning") {
+      if (panel.learning?.curve.length)
+        charts.learning.update("curve", panel.learning.curve, { width });
+      return;
+    }
+    const key = `${panel.names[0] ? "before" : ""} ${panel.names[1] ? "after" : ""}`;
+    charts.scores.update(key, [...panel.rows, ...panel.apart], { width, extent: panel.span || 1 });
+    if (marks !== marksFor(width)) {
+      marks = marksFor(width);
+      send({ type: "hello", marks });
+    }
+  }
+
+  model.on("msg:custom", (message: Incoming) => {
+    if (message.type === "spec") {
+      for (const chart of Object.values(charts)) chart.receive(message.key, message.spec);
+    }
+    if (message.type !== "panel") return;
+    send({ type: "seen" });
+    panel = message;
+    root.classList.add("aw-live");
+    draw();
+    // marimo drops what a background thread sends, so ask until that thread rests.
+    clearTimeout(poll);
+    if (panel.learning?.awake) poll = setTimeout(() => send({ type: "hello", marks }), POLL_MS);
+  });
+
+  listenForChoice(charts.scores, () => panel ?? { rows: [], span: 0 }, send);
+  let width = 0;
+  const resized = new ResizeObserver(() => {
+    if (width === root.clientWidth) return;
+    width = root.clientWidth;
+    requestAnimationFrame(draw);
+  });
+  resized.observe(root);
+  const stopTheme = followTheme(root, (dark) => {
+    for (const chart of Object.values(charts)) chart.figure.setDark(dark);
+  });
+  signal.addEventListener("abort", () => {
+    panel = undefined;
+    clearTimeout(poll);
+    resized.disconnect();
+    stopTheme();
+    paint(null, side);
+    paint(null, glance);
+  });
+
+  await (await host.getWidget(model.get("editor"))).render({ el: editor, signal });
+  send({ type: "hello", marks });
+}
+
+export default { render };
