@@ -5,6 +5,7 @@ from .comparison import differences as differences
 from .comparison import significance as significance
 from .corrections import fates as fates
 from .difficulty import hard_cases as hard_cases
+from .effort import effort_table as effort_table
 from .errors import error_kinds as error_kinds
 from .errors import links as links
 from .errors import slices as slices
@@ -30,4 +31,3 @@ from .treatments import TREATMENTS as TREATMENTS
 from .variation import inconsistencies as inconsistencies
 from .votes import consensus as consensus
 from .words import Words as Words
-from .effort import effort_table as effort_table

@@ -41,14 +41,14 @@ def _errors(counts: Floats) -> Ints:
 def _weighted_sums(counts: Floats, samples: int, weights: Callable[[], NDArray[Any]], name: str) -> Floats:
     """The corpus totals under each of many random weightings of the pairs."""
     n, width = len(counts), counts.shape[1] * counts.shape[2]
-    sums = np.zeros((samples, width))
+    sums, columns = np.zeros((samples, width)), np.ascontiguousarray(counts.reshape(n, width).T)
     batch = np.empty((min(max(_BATCH // max(n, 1), 1), samples), n))
     with tqdm(total=samples, desc=name, unit="sample", delay=1, leave=False) as progress:
         for start in range(0, samples if n else 0, len(batch)):
             rows = batch[: samples - start]
             for row in rows:
                 row[:] = weights()
-            sums[start : start + len(rows)] = rows @ counts.reshape(n, width)
+            sums[start : start + len(rows)] = (columns @ rows.T).T
             progress.update(len(rows))
     return sums.reshape(samples, *counts.shape[1:])
 

@@ -63,6 +63,4 @@ def fates(
             of = pd.Series([good, bad, bad, good, added, added, (~truth.possible).sum()])
             columns = {"layer": name, "fate": FATES, "count": n, "share": n / of}
             frames.append(pd.DataFrame(columns | places.grouped(codes, len(FATES))))
-    return result(
-        frames, "fates by link" if by else "fates", layer=names[0], gold=gold, start_from=start_from
-    )
+    return result(frames, "fates", layer=names[0], gold=gold, start_from=start_from)

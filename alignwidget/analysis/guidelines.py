@@ -231,4 +231,6 @@ def violations(
         column: pd.Categorical([key[k] for key in found]).take(which)
         for k, column in enumerate(["rule", "layer"])
     }
-    return result(columns | Places.joined(found.values()).columns(corpus), "violations", layer=names[0])
+    return result(
+        columns | Places.joined(found.values()).columns(corpus), "violations", layer=names[0], compared=names
+    )

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 
@@ -45,9 +46,9 @@ class Gold:
         return word_links(self.corpus[self.name].table, self.scored)
 
     @property
-    def attrs(self) -> dict[str, str]:
-        """What a result tells `explore` to show."""
-        return {"layer": self.layers[0], "gold": self.name}
+    def attrs(self) -> dict[str, Any]:
+        """What a result tells its chart and `explore` to show."""
+        return {"layer": self.layers[0], "gold": self.name, "compared": self.layers}
 
     def tokens(self, places: Places | LinkTable) -> tuple[Ints, Ints]:
         """The source and target token of each link, numbered through the whole corpus."""

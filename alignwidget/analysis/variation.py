@@ -14,17 +14,32 @@ import pandas as pd
 from tqdm.auto import tqdm
 
 from alignwidget.core.corpus import Corpus
-from alignwidget.core.ragged import Bools, Floats, Ints, find, gather
+from alignwidget.core.ragged import Bools, Floats, Ints, find, gather, rows_of
 
 from .results import PLACE, PLACES, Places, check_count, in_context, layer_names, result
-from .treatments import NAMES, NEXT, NOT_TRANSLATED, PREVIOUS, UNLINKED, Treated, links_by_token, mixed
+from .treatments import (
+    EARLIER,
+    LATER,
+    NAMES,
+    NEXT,
+    NOT_TRANSLATED,
+    PREVIOUS,
+    UNLINKED,
+    Treated,
+    links_by_token,
+    mixed,
+)
 
 CONTEXTS = ((0,), (-1, 0), (0, 1), (-1, 0, 1), (-2, -1, 0, 1, 2))
 """The tokens that must be the same, counted from the word."""
 RIVALS = ((0, 3), (1, 1), (2, 1))
 """For which contexts, and how many of their commonest treatments, a token's own is questioned."""
-PRIOR = 1.0
-"""How many occurrences the estimate from a smaller context is worth."""
+WEIGHTS = (1, 12, 12, 20, 20, 40)
+"""What an occurrence counts for in each context, and last, as the very same token in another layer."""
+PRIOR = 4.0
+"""The weight that is set against any treatment, so that little evidence gives a low score."""
+ALIKE = {NOT_TRANSLATED: UNLINKED, LATER: NEXT, EARLIER: PREVIOUS}
+"""Not told apart here: many files cannot mark a word as not translated, and the way to a head varies."""
 MAX_EXAMPLES = 20
 
 
@@ -53,10 +68,9 @@ class _Tokens:
             np.cumsum(sizes),
             np.concatenate([p.partners for p in parts]),
         )
-        # A file that cannot say "not translated" leaves such a word unlinked: the two are one treatment here.
-        alike = np.where(
-            self.treated.code == NAMES.index(NOT_TRANSLATED), NAMES.index(UNLINKED), self.treated.code
-        )
+        alike = self.treated.code.copy()
+        for name, same in ALIKE.items():
+            alike[alike == NAMES.index(name)] = NAMES.index(same)
         self.treatment, self.codes = pd.factorize(alike)
         self.contexts = [
             pd.factorize(mixed(*map(self.word, offsets)))[0].astype(np.int32) for offsets in CONTEXTS
@@ -88,35 +102,39 @@ class _Tokens:
                 yield of_context[context]
 
     @cached_property
-    def _on_offer(self) -> Ints:
-        other = self.indexes[0].other
-        return np.sort(other.pair.astype(np.int64) << 32 | other.ids)
+    def _offers(self) -> tuple[Ints, Ints, Ints]:
+        """What the other side holds: its (pair, word) keys, and how loosely each layer holds each.
 
-    def could_take(self, rival: Ints) -> Bools:
-        """Whether each token could be treated as its rival is."""
-        code, words = self.codes[self.treatment[rival]], self.indexes[0].other.ids
-        could = rival >= 0
+        That is the frequency of the head of its loosest copy. Last come the keys (token, word linked to).
+        """
+        other = self.indexes[0].other
+        keys, place = np.unique(other.pair.astype(np.int64) << 32 | other.ids, return_inverse=True)
+        loosest = np.zeros((self.n_layers, len(keys) + 1), np.int32)
+        for own, index in zip(loosest, self.indexes, strict=True):
+            holder = self.known.counts[self.known.ids.take(index.heads, mode="clip")]
+            np.maximum.at(own, place, np.where(index.heads < 0, np.iinfo(np.int32).max, holder))
+        owner = rows_of(self.treated.offsets).astype(np.int64)
+        return keys, loosest, np.sort(owner << 32 | other.ids[self.treated.partners])
+
+    def could_take(self, rival: Ints) -> tuple[Bools, Bools]:
+        """Which tokens could be treated as their rival is, and which are linked to at least its words.
+
+        A token could be linked to words that are in its pair, unless as rare a word has them.
+        """
+        code, could = self.codes[self.treatment[rival]], rival >= 0
         lexical = np.flatnonzero(could & (code < 0) & (self.treatment != self.treatment[rival]))
         offsets, at = gather(self.treated.offsets, rival[lexical])
-        hit = np.repeat(lexical, np.diff(offsets))
-        wanted = self.pair[hit].astype(np.int64) << 32 | words[self.treated.partners[at]]
-        copies = np.searchsorted(self._on_offer, wanted, side="right") - np.searchsorted(
-            self._on_offer, wanted
-        )
-        # A copy that is linked to another occurrence of the same word is not on offer.
-        owner = np.repeat(np.arange(len(self.token)), np.diff(self.treated.offsets))
-        linked = words[self.treated.partners]
-        relevant = np.isin(self.pair[owner].astype(np.int64) << 32 | linked, wanted[copies > 0])
-        owner, linked = owner[relevant], linked[relevant]
-        for sign, whose in ((-1, (self.layer, self.pair, self.contexts[0])), (1, (np.arange(len(rival)),))):
-            keys, counts = np.unique(mixed(*(c[owner] for c in whose), linked), return_counts=True)
-            copies += (
-                sign * np.append(counts, 0)[find(mixed(*(c[hit] for c in whose), wanted & 0xFFFFFFFF), keys)]
-            )
-        could[hit[copies <= 0]] = False
+        hit, wanted = lexical[rows_of(offsets)], self.indexes[0].other.ids[self.treated.partners[at]]
+        keys, loosest, held = self._offers
+        holder = loosest[self.layer[hit], find(self.pair[hit].astype(np.int64) << 32 | wanted, keys)]
+        free = holder > self.known.counts[self.known.ids[self.token[hit]]]
+        lacks = find(hit << 32 | wanted, held) < 0
+        could[hit[~free & lacks]] = False
+        has = code < 0
+        has[hit[lacks]] = False
         for name, away in ((NEXT, 1), (PREVIOUS, -1)):
             could &= (code != NAMES.index(name)) | (self.word(away) >= 0)
-        return could
+        return could, has
 
     def confidence(self, rival: Ints) -> tuple[Ints, Floats, Ints, Ints, Ints]:
         """The tokens that differ from their rival, and how likely the rival's treatment is for each.
@@ -124,30 +142,24 @@ class _Tokens:
         Also the widest context that has an example of it, and how many occurrences of that context have it
         and could have it.
         """
-        rows = np.flatnonzero(self.could_take(rival))
-        wanted = self.treatment[rival[rows]]
-        follows = self.treatment[rows] == wanted
-        odd, layer = np.flatnonzero(~follows), self.layer[rows]
-        levels = [c[rows].astype(np.int64) << 32 | wanted for c in self.contexts]
-        levels.append(self.token[rows] << 32 | wanted)
-        # Two rows for each count: the evidence of the token's own layer, and that of the other layers.
-        tallies = []
-        for keys in levels:
-            group = pd.factorize(keys)[0]
-            own = group * self.n_layers + layer
-            inside = np.array([np.bincount(own, follows)[own[odd]], np.bincount(own)[own[odd]]])
-            everywhere = np.array([np.bincount(group, follows)[group[odd]], np.bincount(group)[group[odd]]])
-            tallies.append(np.stack([inside - [[0], [1]], everywhere - inside], axis=1).astype(np.float32))
-
-        def refined(estimate: Any, tally: Floats) -> Floats:
-            return np.asarray((tally[0] + PRIOR * estimate) / (tally[1] + PRIOR))
-
-        word, left, right, both, wide, same = tallies
-        estimate = refined(0.0, word)
-        estimate = refined(refined(estimate, left + right), both)
-        estimate = refined(refined(estimate, wide), same)
+        able, has = self.could_take(rival)
+        rows = np.flatnonzero(able)
+        wanted, has, layer = self.treatment[rival[rows]], has[rows], self.layer[rows]
+        exact = self.treatment[rows] == wanted
+        odd = np.flatnonzero(~exact)
+        tallies = np.empty((len(WEIGHTS), 2, 2, len(odd)), np.float32)
+        for tally, context in zip(tallies, [*self.contexts, self.token], strict=True):
+            group = pd.factorize(context[rows].astype(np.int64) << 32 | wanted)[0]
+            # First the evidence of the token's own layer, then that of all layers.
+            for k, key in enumerate([group * self.n_layers + layer, group]):
+                same, including, every = (np.bincount(key, w)[key[odd]] for w in (exact, exact | has, None))
+                # A word with the usual link and more is a witness for that link, but not against having more.
+                tally[:, k] = np.where(has[odd], same, including), every - 1
+        tallies[:, :, 1] -= tallies[:, :, 0]
+        follow, could = np.tensordot(WEIGHTS, tallies, 1)
+        estimate = follow / (could + PRIOR)
         by, columns = estimate.argmax(0), np.arange(len(odd))
-        counts = np.array(tallies[:-1])[:, :, by, columns].astype(np.int32)
+        counts = tallies[:-1, :, by, columns].astype(np.int32)
         level = len(CONTEXTS) - 1 - (counts[::-1, 0] > 0).argmax(0)
         return rows[odd], estimate[by, columns], level, counts[level, 0, columns], counts[level, 1, columns]
 

@@ -11,7 +11,7 @@ from alignwidget.core.marks import Cell, Origin, Status
 
 from . import drawings
 from .drawings import Look, Scene, Side
-from .svg import FONT_SIZE, FONTS, Drawing, element, escape, label, text_width
+from .svg import FONT_SIZE, FONTS, NO_MATHS, Drawing, element, escape, label, text_width
 
 Style = Literal["matrix", "lines", "text"]
 Span = tuple[int, int]
@@ -50,20 +50,23 @@ class Figure:
         return self._svg(element("rect", width="100%", height="100%", fill="white"), color="#1a1a1a")
 
     @property
+    def inline(self) -> str:
+        """An SVG element for a page, light or dark: its text takes the colour of the page's."""
+        return self._svg(style="max-width:none")
+
+    @property
     def html(self) -> str:
-        """Markup for a page, light or dark: the text takes the page's colour, and a large figure scrolls."""
-        # The two classes keep MathJax from reading the tokens between two dollar signs as a formula.
-        return (
-            '<div class="aw-figure tex2jax_ignore mathjax_ignore" style="overflow:auto;max-height:640px">'
-            f"{self._svg(style='max-width:none')}</div>"
-        )
+        """`inline`, in a box that scrolls if the figure is large."""
+        return f'<div class="aw-figure {NO_MATHS}" style="overflow:auto;max-height:640px">{self.inline}</div>'
 
     def png(self, *, scale: float = 2) -> bytes:
         """The figure as a PNG image, drawn with the fonts of this computer."""
         import vl_convert
 
-        if not 0 < scale * self.drawing.width * scale * self.drawing.height <= MAX_PIXELS:
-            raise InputError(f"a PNG may have up to {MAX_PIXELS:,} pixels; use another scale, or SVG")
+        if not (scale > 0 and scale**2 * self.drawing.width * self.drawing.height <= MAX_PIXELS):
+            raise InputError(
+                f"a PNG needs a scale above 0 and at most {MAX_PIXELS:,} pixels; SVG has no limit"
+            )
         return vl_convert.svg_to_png(self.svg, scale=scale)
 
     def save(self, path: PathLike, *, scale: float = 2) -> None:
@@ -189,6 +192,6 @@ def notebook_html(alignment: Alignment) -> str:
     drawn = figure(alignment)
     comment = "<br>".join(map(escape, alignment.comment.splitlines()))
     return (
-        f'{drawn.html}<div class="tex2jax_ignore mathjax_ignore" style="font-size:12px;opacity:.75">'
+        f'{drawn.html}<div class="{NO_MATHS}" style="font-size:12px;opacity:.75">'
         f"{drawn.description}{f'<div dir=auto>{comment}</div>' if comment else ''}</div>"
     )

@@ -10,6 +10,8 @@ from wcwidth import wcwidth
 
 FONT_SIZE = 13
 FONTS = "'Noto Sans', 'Segoe UI', Helvetica, Arial, 'DejaVu Sans', sans-serif"
+NO_MATHS = "tex2jax_ignore mathjax_ignore"
+"""The classes that keep MathJax from reading the tokens between two dollar signs as a formula."""
 # Left to itself, the PNG renderer takes the first font that has the letters, even a bold one.
 _SCRIPT_FONTS = (
     (re.compile("[\u0600-\u06ff]"), "Noto Sans Arabic,Segoe UI,Arial,DejaVu Sans,sans-serif"),

@@ -1,0 +1,48 @@
+"""The chart of any result of `alignwidget.analysis`."""
+
+from collections.abc import Callable
+
+import altair as alt
+import pandas as pd
+
+from alignwidget.core.errors import InputError
+
+from . import annotation_charts, error_charts, theme
+from .chart_parts import Chart
+
+CHARTS: dict[str, Callable[[pd.DataFrame], Chart]] = {
+    "comparison": error_charts.comparison,
+    "significance": error_charts.significance,
+    "differences": error_charts.differences,
+    "links": error_charts.links,
+    "slices": error_charts.slices,
+    "error kinds": error_charts.error_kinds,
+    "word pairs": error_charts.word_pairs,
+    "thresholds": error_charts.thresholds,
+    "calibration": error_charts.calibration,
+    "fates": error_charts.fates,
+    "concordance": annotation_charts.concordance,
+    "examples": annotation_charts.examples,
+    "inconsistencies": annotation_charts.inconsistencies,
+    "hard cases": annotation_charts.hard_cases,
+    "violations": annotation_charts.violations,
+    "casebook": annotation_charts.casebook,
+    "disputes": annotation_charts.disputes,
+    "agreement": annotation_charts.agreement,
+    "agreement by pair": annotation_charts.agreement_by_pair,
+    "agreement by type": annotation_charts.agreement_by_type,
+}
+
+
+def chart(result: pd.DataFrame) -> Chart:
+    """The Altair chart of a result, or of some of its rows. In `explore`, each mark opens its sentences."""
+    kind = result.attrs.get("kind") if isinstance(result, pd.DataFrame) else None
+    if kind not in CHARTS:
+        raise InputError("this is not a result of alignwidget.analysis, or rows of one, so it has no chart")
+    if result.empty:
+        nothing = alt.Chart(pd.DataFrame({"text": [f"No {kind} to show"]}))
+        return theme.styled(nothing.mark_text(color=theme.MUTED).encode(text="text:N"))
+    try:
+        return theme.styled(CHARTS[kind](result))
+    except KeyError as error:
+        raise InputError(f"the chart of {kind} needs the column {error}, which was dropped") from error
