@@ -66,6 +66,8 @@ def command(
     """
     if (blank and start_from) or (no_gold and (gold or hide_gold)):
         raise click.UsageError("--blank excludes --start-from, and --no-gold excludes --gold and --hide-gold")
+    if not layer:
+        raise click.UsageError("--layer needs a name")
     corpus = aw.open(project)
     assert corpus.path is not None
     check_writable(corpus.path)
@@ -76,6 +78,10 @@ def command(
         "show_gold": not hide_gold,
         "who": who,
     }
+    if hide_gold and options["gold"] and options["gold"] in (layer, options["start_from"]):
+        raise click.UsageError(f"layer {options['gold']!r} cannot be both hidden and on screen")
+    if not len(corpus):
+        raise aw.InputError("this project has no pairs", project)
     path = str(corpus.path)
     del corpus  # the kernel opens its own
     serve_code(

@@ -1,0 +1,57 @@
+"""What `review` and `demo` decide before they start a server. tests/browser has the rest."""
+
+import json
+
+import pytest
+from click.testing import CliRunner
+
+from alignwidget.cli import demo, main, review
+
+
+@pytest.fixture
+def served(monkeypatch):
+    calls = []
+    monkeypatch.setattr(review, "serve_code", lambda _, env, **how: calls.append(json.loads(*env.values())))
+    return calls
+
+
+@pytest.mark.parametrize(
+    ("options", "expected"),
+    [
+        ("", ("annotator", "prealignment", "gold", True)),
+        ("--layer gold", ("gold", "prealignment", None, True)),
+        ("--blank --hide-gold", ("annotator", None, "gold", False)),
+        ("--no-gold --start-from gold --layer new", ("new", "gold", None, True)),
+    ],
+)
+def test_review_uses_the_layers_that_the_project_has(path, served, options, expected):
+    assert CliRunner().invoke(main, ["review", str(path), *options.split()]).exit_code == 0
+    assert tuple(served[0][name] for name in ("layer", "start_from", "gold", "show_gold")) == expected
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        ("--gold golden", "no layer 'golden'"),
+        ("--hide-gold --start-from gold", "hidden"),
+        ("--layer=", "needs a name"),
+        ("--no-gold --hide-gold", "excludes"),
+    ],
+)
+def test_review_refuses_bad_options_in_the_terminal(path, served, options, message):
+    result = CliRunner().invoke(main, ["review", str(path), *options.split()])
+    assert (message in result.stderr, result.exit_code > 0, served) == (True, True, [])
+
+
+def test_review_refuses_a_file_in_which_nothing_could_be_stored(path, served):
+    path.chmod(0o444)
+    assert "read-only" in CliRunner().invoke(main, ["review", str(path)]).stderr
+    assert "no such project file" in CliRunner().invoke(main, ["review", f"{path}x"]).stderr
+    assert not served
+
+
+def test_demo_leaves_the_users_copy_alone(tmp_path):
+    notebook = demo.copy_notebook(tmp_path / "new" / "folder")
+    assert "aw.review" in notebook.read_text("utf-8")
+    notebook.write_text("mine")
+    assert demo.copy_notebook(notebook.parent).read_text() == "mine"
