@@ -46,6 +46,14 @@ def beside(path: PathLike, suffix: str) -> Path:
     return packed if packed.exists() and not other.exists() else other
 
 
+def is_project(path: Path) -> bool:
+    """Whether this is one of our own project files, which are SQLite databases."""
+    if not path.is_file():
+        return False
+    with path.open("rb") as stream:
+        return stream.read(16) == b"SQLite format 3\0"
+
+
 def _measured(stream: BufferedIOBase, path: Path) -> Iterator[bytes]:
     size = lines = 0
     while chunk := stream.read(1 << 20):
@@ -89,13 +97,23 @@ class File:
 
     def __init__(self, path: PathLike, encoding: str = "utf-8") -> None:
         self.path, self.encoding = Path(path), _check_encoding(encoding)
+        if is_project(self.path):
+            raise self.error(
+                "this is a project file. Open it with aw.open(), or export a layer with convert."
+            )
         self.raw = _load(self.path)
 
     @cached_property
     def data(self) -> bytes:
         """The text as UTF-8, with a line feed after each line."""
         data = self.raw
-        if self.encoding not in ("utf-8", "utf-8-sig"):
+        # One encoding serves text and links, though a file of links beside UTF-16 text is mostly ASCII.
+        ascii_links = self.encoding.startswith(("utf-16", "utf-32")) and data.isascii() and b"\0" not in data
+        if (
+            self.encoding not in ("utf-8", "utf-8-sig")
+            and not ascii_links
+            and not data.startswith(codecs.BOM_UTF8)
+        ):
             data = self._decode(data, self.encoding).encode(errors="surrogatepass")
         if b"\0" in data[:4]:
             cause = "the file is not text, or is UTF-16. If it is UTF-16, " + _ENCODING.format("utf-16")
@@ -213,7 +231,7 @@ def write_files(files: Mapping[Path, Chunks], encoding: str, companions: Iterabl
     for path in filter(Path.exists, companions):
         ready[path] = iter([data := b"".join(ready[path])])
         if _load(path) != data:
-            cause = "this file belongs with the output, but holds something else. Move it, or choose another name."
+            cause = "the output would replace this file too. Move it, or choose another name."
             raise InputError(cause, path)
     with ExitStack() as stack:
         scratch = {path: stack.enter_context(atomic_path(path)) for path in ready if str(path) != "-"}

@@ -19,7 +19,7 @@ def read_fields(file: File, split: Callable[[str, int], list[str]], header: int 
         fields = list(map(split, batch, range(first, first + len(batch))))
         source.add([each[0] for each in fields], first)
         target.add([each[1] for each in fields], first)
-        linked = linked or any(len(each) > 2 for each in fields)
+        linked = linked or max(map(len, fields), default=0) > 2
         links.add([each[2] if len(each) > 2 else "" for each in fields], first)
 
     def place(pair: int, i: int, j: int) -> tuple[int, str]:

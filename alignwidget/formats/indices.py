@@ -46,8 +46,8 @@ class Evidence:
     content: Content
     options: Options
     lengths: tuple[Ints, Ints] | None
-    named: bool = False
-    """Whether the user named the format."""
+    trusted: bool = False
+    """Whether the base in which the format is written may be assumed, where the indices leave it open."""
 
     def __post_init__(self) -> None:
         self.table = self.content.links
@@ -126,7 +126,7 @@ def _without_strays(evidence: Evidence, reading: Reading) -> LinkTable:
         return table
     spoiled = np.count_nonzero(table.count(bad))
     few = bad.sum() <= 2 or spoiled <= max(1, STRAY_SHARE * np.count_nonzero(np.diff(table.offsets)))
-    doubtful = evidence.options.first is None and not evidence.content.text
+    doubtful = evidence.options.first is None and not evidence.content.words
     if not few or (doubtful and bad.sum() > 1 and evidence.fits(Reading(0, not reading.swapped))):
         raise evidence.refusal([reading])
     rows = np.flatnonzero(bad).tolist()
@@ -135,25 +135,23 @@ def _without_strays(evidence: Evidence, reading: Reading) -> LinkTable:
     rest = f"; and {len(rows) - 5:,} more" if len(rows) > 5 else ""
     if doubtful and evidence.fits(Reading(0, not reading.swapped)):
         rest += f". The transposed file would fit: if that is right, give {option('first', 'target')}"
-    notify(
-        f"{evidence.file.path}: set aside {counted(len(rows), 'stray link')}. {listed[0].upper()}{listed[1:]}{rest}."
-    )
+    notify(f"{evidence.file.path}: set aside {counted(len(rows), 'stray link')}: {listed}{rest}.")
     return table.where(~bad)
 
 
 def _choose_base(evidence: Evidence) -> int:
     """The base, when both fit."""
     table, format = evidence.table, evidence.format
-    if (table.source == 0).any() or (table.target == 0).any():
+    few = (lines := np.count_nonzero(np.diff(table.offsets))) < MANY_LINES
+    zero = (table.source == 0).any() or (table.target == 0).any()
+    if zero and (few or not evidence.trusted):
         raise evidence.undecided("index 0 may be the first word, or may stand for no word")
-    lines = np.count_nonzero(np.diff(table.offsets))
-    few = lines < MANY_LINES
-    # Plain Pharaoh has no base of its own. The other formats have one that files seldom depart from.
-    own_base = format.name != "pharaoh" and (evidence.named or format.text)
-    if (own_base and (few or format.base == 1)) or (few and not evidence.lengths and format.base == 0):
+    if (evidence.trusted and (few or format.base == 1)) or (
+        few and not evidence.lengths and format.base == 0
+    ):
         notify(
-            f"{evidence.file.path} never uses index 0, and was read as {_BASES[format.base]}. "
-            f"If it is not, give {option('base', 1 - format.base)}."
+            f"{evidence.file.path} never has {'the link 0-0' if zero else 'index 0'}, and was read as "
+            f"{_BASES[format.base]}. If it is not, give {option('base', 1 - format.base)}."
         )
         return format.base
     if evidence.lengths:

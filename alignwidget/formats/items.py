@@ -4,6 +4,7 @@ A corpus of millions of links spells only some thousands of different items, so 
 once, in Python, and NumPy does the rest.
 """
 
+import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cache
 from itertools import islice
@@ -11,22 +12,25 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from alignwidget.core.errors import InputError
 from alignwidget.core.ragged import Ints, gather, offsets_of
 from alignwidget.core.shapes import groups
 from alignwidget.core.table import NONE, LinkTable
 from alignwidget.core.tokens import MAX_TOKENS
 
 from . import limits
+from .content import Content
 from .disk import File
 from .messages import quote
-from .sentences import BATCH, Splitter, rows
+from .sentences import BATCH, rows
+from .splitter import Splitter
 
 _REMEMBERED = 200_000
-MAX_TYPES = 1_000
+EMPTY = (NONE,)
 
 
 class Item(NamedTuple):
-    """A group: each of `sources` is linked to each of `targets`. `(NONE,)` is an empty side."""
+    """A group: each of `sources` is linked to each of `targets`. `EMPTY` is an empty side."""
 
     sources: Sequence[int]
     targets: Sequence[int]
@@ -51,7 +55,6 @@ class LinkBuilder:
 
     def __init__(self, file: File, parse: Callable[[str], Item]) -> None:
         self.file, self.parse = file, parse
-        self.n_pairs = 0
         self._types: dict[str | None, int] = {None: 0}
         self._allowed = limits.SPARE_LINKS + len(file.raw)
         self._parts: list[dict[str, Any]] = []
@@ -64,9 +67,9 @@ class LinkBuilder:
     def _arrays(self, items: Sequence[Item]) -> dict[str, Any]:
         sources, targets, possible, types, scores = zip(*items, strict=True) if items else ((),) * 5
         codes = [self._types.setdefault(name, len(self._types)) for name in types]
-        if len(self._types) > MAX_TYPES:
+        if len(self._types) > limits.MAX_TYPES:
             raise self.file.error(
-                f"there are more than {MAX_TYPES:,} different link types. Check the format."
+                f"there are more than {limits.MAX_TYPES:,} different link types. Check the format."
             )
         return {
             "sources": np.array([i for side in sources for i in side], np.int32),
@@ -80,21 +83,21 @@ class LinkBuilder:
 
     def add(self, cells: str | Sequence[str], lines: int | Sequence[int]) -> None:
         """Add pairs from their items: a block of lines, or a string for each pair."""
-        block = cells if isinstance(cells, str) else "".join(cell + "\n" for cell in cells)
+        block = cells if isinstance(cells, str) else "\n".join([*cells, ""])
         if not block:
             return
-        if len(self._splitter.numbers) > _REMEMBERED:  # with scores, hardly an item comes twice
+        if len(self._splitter) > _REMEMBERED:  # with scores, hardly an item comes twice
             self._forget()
-        seen = len(self._splitter.numbers)
+        seen = len(self._splitter)
         ids, lengths = self._splitter.split(block.replace("\t", " ").replace("\u00a0", " "))
         numbers = range(lines, lines + len(lengths)) if isinstance(lines, int) else lines
         pair = np.repeat(np.arange(len(lengths), dtype=np.int32), lengths)
         new = []
-        for word in islice(self._splitter.numbers, seen, None):
+        for number, word in enumerate(self._splitter.words(seen), seen):
             try:
                 new.append(self.parse(word))
             except BadItem as error:
-                at = pair[(ids == self._splitter.numbers[word]).argmax()]
+                at = pair[(ids == number).argmax()]
                 raise self.file.error(f"{quote(word)} {error}", numbers[at]) from None
         if new:
             arrays = self._arrays(new)
@@ -130,7 +133,6 @@ class LinkBuilder:
         table = LinkTable.build(len(lines), pair, source, target, **labels)
         self._parts.append({n: getattr(table, n) for n in ("source", "target", "origin", "status", *labels)})
         self._parts[-1]["offsets"] = np.diff(table.offsets)
-        self.n_pairs += len(lines)
 
     def build(self) -> LinkTable:
         if not self._parts:
@@ -210,4 +212,11 @@ def grouped(table: LinkTable) -> Iterator[list[Item]]:
             yield list(islice(items, n))
 
 
-EMPTY = (NONE,)
+def check_labels(content: Content, name: str, pattern: str) -> None:
+    """Refuse a link type or a word tag that would break a format's syntax."""
+    table = content.links
+    labels = {table.type_names[code] for code in np.flatnonzero(np.bincount(table.type)).tolist()}
+    labels |= {tag for notes in content.notes.values() for tag in notes.tags.values()}
+    for label in sorted(filter(None, labels)):
+        if not re.fullmatch(pattern, label):
+            raise InputError(f"the label {quote(label)} cannot be written as {name}. Use letters and digits.")

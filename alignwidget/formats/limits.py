@@ -15,3 +15,6 @@ MAX_LINKS = 250_000
 
 SPARE_LINKS = 5_000_000
 """A short group can stand for many links. A file may give this many, and one more for each of its bytes."""
+
+MAX_TYPES = 1_000
+"""The different link types in a file."""

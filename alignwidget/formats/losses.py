@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Literal
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from alignwidget.core import shapes
 from alignwidget.core.errors import InputError
@@ -12,7 +13,7 @@ from alignwidget.core.marks import Status
 from alignwidget.core.ragged import Bools, find
 from alignwidget.core.table import NONE, LinkTable, link_keys
 
-from .content import Content, Format
+from .content import NULLS, Capacity, Content
 from .messages import counted, option
 
 Reshape = Literal["add", "drop"]
@@ -24,7 +25,7 @@ def _where(table: LinkTable, rows: Bools) -> str:
     return f"in {counted(len(pairs), 'pair')} (the first is pair {pairs[0]})"
 
 
-def _thinned(table: LinkTable, format: Format) -> Bools:
+def _thinned(table: LinkTable, format: Capacity) -> Bools:
     """The rows to drop for the format's shape. An incomplete group is thinned until it is one-to-many."""
     drop = shapes.surplus(table)
     if format.shape == "groups":
@@ -46,9 +47,9 @@ def _contradicted(table: LinkTable) -> Bools:
 class Fitting:
     """Makes links fit a format, keeping a list of what that changes."""
 
-    def __init__(self, content: Content, format: Format, path: Path) -> None:
-        self.content, self.format, self.path = content, format, path
-        self.table = content.links
+    def __init__(self, content: Content, format: Capacity) -> None:
+        self.content, self.format = content, format
+        self.table, self.notes = content.links, content.notes
         self.changed: list[str] = []
         self.lost: list[str] = []
         self.questions: list[str] = []
@@ -94,12 +95,41 @@ class Fitting:
                 f"{option('reshape', 'add')} to add {more}, or {option('reshape', 'drop')} to drop {fewer}."
             )
 
-    def _lose(self, n: object, noun: str) -> None:
-        if count := int(np.sum(n)):  # type: ignore[call-overload]
+    def settle_rejected(self, choice: Reshape | None) -> None:
+        table = self.table
+        rows = table.has_status(Status.REJECTED)[table.pair]
+        if "rejected, without links" not in self.format.keeps or not rows.any():
+            return
+        what = f"{counted(int(rows.sum()), 'link')} of rejected pairs, {_where(table, rows)}"
+        self.table = table.where(~rows)
+        self.changed.append(f"dropped {what}")
+        if choice is None:
+            self.questions.append(
+                f"{self.format.name} writes a rejected pair without its links, so it would drop {what}. "
+                f"Give {option('reshape', 'drop')} to allow that."
+            )
+
+    def _lose(self, n: ArrayLike, noun: str) -> None:
+        if count := int(np.asarray(n).sum()):
             self.lost.append(counted(count, noun))
 
+    def _settle_tags(self) -> None:
+        keeps, kept = self.format.keeps, {}
+        for pair, notes in self.notes.items():
+            tags = notes.tags if "tags" in keeps else {}
+            if "tags in groups" in keeps and notes.tags:
+                rows = slice(*self.table.offsets[pair : pair + 2])
+                sources, targets = (
+                    set(self.table.source[rows].tolist()),
+                    set(self.table.target[rows].tolist()),
+                )
+                tags = {(i, j): tag for (i, j), tag in notes.tags.items() if i in sources or j in targets}
+            kept[pair] = notes._replace(tags=tags)
+        self._lose(sum(len(self.notes[pair].tags) - len(kept[pair].tags) for pair in kept), "word tag")
+        self.notes = kept
+
     def settle_labels(self, scores: bool) -> None:
-        table, keeps, notes = self.table, self.format.keeps, self.content.notes
+        table, keeps, notes = self.table, self.format.keeps, self.notes
         drop = np.zeros(table.n_links, bool)
         if "source nulls" not in keeps:
             drop |= table.target == NONE
@@ -109,32 +139,39 @@ class Fitting:
             drop |= _contradicted(table)
         self._lose(drop, "not-translated mark")
         table = self.table = table.where(~drop)
+        lists_all = keeps & NULLS == {"target nulls"}  # GIZA lists each target token somewhere
+        if lists_all and (n := len(self.content.sides[1].ids) - table.n_links):
+            self.changed.append(f"put {counted(n, 'unlinked target token')} under NULL, as not translated")
         if "types" not in keeps:
             self._lose(table.type > 0, "link type")
         elif self.format.shape == "groups" and table.type.any():
             found = shapes.groups(table)  # a group has one type: that of its first link
             self._lose(table.type != table.type[found.first_row][found.of_row], "link type")
-        if "tags" not in keeps:
-            self._lose(sum(len(each.tags) for each in notes.values()), "word tag")
+        if self.format.default_types and (n := int((table.type == 0).sum())):
+            kinds = " or ".join(dict.fromkeys(self.format.default_types(self.content)))
+            self.changed.append(f"gave the type {kinds} to {counted(n, 'link')} that had none")
+        self._settle_tags()
         if "comments" not in keeps:
             self._lose(sum(bool(each.comment) for each in notes.values()), "comment")
         self._lose(sum(each.flagged for each in notes.values()), "flag")
         if not scores and not table.has_status(Status.PROPOSED).any():  # an aligner's are seldom wanted
             self._lose(~np.isnan(table.probability), "link score")
-        if "rejected" not in keeps and (n := int(table.has_status(Status.REJECTED).sum())):
+        if not keeps & {"rejected", "rejected, without links"} and (
+            n := int(table.has_status(Status.REJECTED).sum())
+        ):
             self.changed.append(f"wrote {counted(n, 'rejected pair')} like any other")
-        if self.format.missing != "absent" and (n := int(table.has_status(Status.ABSENT).sum())):
+        if "absent" not in keeps and (n := int(table.has_status(Status.ABSENT).sum())):
             self.changed.append(f"wrote {counted(n, 'absent pair')} as having no links")
 
 
 def fit(
     content: Content,
-    format: Format,
-    path: Path,
+    format: Capacity,
+    path: Path | None,
     *,
-    reshape: Reshape | None,
-    possible: Possible | None,
-    scores: bool,
+    reshape: Reshape | None = None,
+    possible: Possible | None = None,
+    scores: bool = False,
 ) -> tuple[Content, str]:
     """The content as the format can hold it, and a message on what that changes, if anything."""
     if reshape not in (None, "add", "drop"):
@@ -143,12 +180,13 @@ def fit(
         raise InputError(f'possible is "sure" or "drop", not {possible!r}')
     if scores and "scores" not in format.keeps:
         raise InputError(f"{format.name} cannot hold link scores; leave out {option('scores')}", path)
-    fitting = Fitting(content, format, path)
+    fitting = Fitting(content, format)
+    fitting.settle_rejected(reshape)
     fitting.settle_possible(possible)
     fitting.settle_shape(reshape)
     if fitting.questions:
         raise InputError("not written, since links would change. " + " Also, ".join(fitting.questions), path)
     fitting.settle_labels(scores)
     said = fitting.changed + [f"left out {', '.join(fitting.lost)}"] * bool(fitting.lost)
-    message = f"Writing {path} as {format.name} {'; '.join(said)}." if said else ""
-    return replace(content, table=fitting.table), message
+    message = f"{f'{path}: writing' if path else 'Writing'} {format.name} {'; '.join(said)}." if said else ""
+    return replace(content, table=fitting.table, notes=fitting.notes), message

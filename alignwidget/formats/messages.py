@@ -29,8 +29,14 @@ def option(name: str, value: object = True) -> str:
     if (spelling := _FLAGS.get()) is None:
         return f'{name}="{value}"' if isinstance(value, str) else f"{name}={value}"
     prefix, renamed = spelling
-    flag = renamed.get(name, prefix + name if name in ("base", "first", "format") else name)
-    return f"--{flag}" if value is True else f"--{flag} {value}"
+    flag = ({"columns": "column"} | renamed).get(
+        name, prefix + name if name in ("base", "first", "format") else name
+    )
+    if isinstance(value, dict):
+        return " ".join(f"--{flag} {key}={each}" for key, each in value.items())
+    return (
+        f"--{flag}" if value is True else f"--{flag} {' '.join(value) if isinstance(value, tuple) else value}"
+    )
 
 
 def quote(text: str, width: int = 60) -> str:

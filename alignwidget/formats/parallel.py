@@ -7,6 +7,7 @@ from pathlib import Path
 from alignwidget.core.errors import notify
 from alignwidget.core.text import Text
 
+from .attributes import is_conllu, read_conllu
 from .content import Content, Files
 from .disk import File
 from .joining import key_of, numbers_of
@@ -24,8 +25,11 @@ def _wrapping(file: File) -> tuple[re.Pattern[str], str] | None:
     return (_NUMBERED, "id<TAB>sentence") if 2 * len(set(names)) > len(file.head) else None
 
 
-def read_side(file: File, *, null_first: bool = False) -> tuple[Text, list[str] | None]:
-    """The sentences, and their ids if they have any. `null_first` drops TALP's leading `NULL`."""
+def _side(file: File, null_first: bool) -> tuple[Text, list[str] | None, dict[str, Text]]:
+    """The sentences, their ids if they have any, and the attributes of their tokens."""
+    if is_conllu(file):
+        text, attributes = read_conllu(file)
+        return text, None, attributes
     builder, wrapping, ids = TextBuilder(file), _wrapping(file), list[str]()
     for first, batch in file.batches():
         lines: Sequence[int] = range(first, first + len(batch))
@@ -42,12 +46,14 @@ def read_side(file: File, *, null_first: bool = False) -> tuple[Text, list[str] 
         if null_first:
             batch = [re.sub(r"^ *NULL(?: |$)", "", line) for line in batch]
         builder.add(batch, lines)
-    return builder.build(), ids if wrapping else None
+    return builder.build(), ids if wrapping else None, {}
 
 
 def read(source_file: File, target_file: File, *, null_first: bool = False) -> Content:
-    source, ids = read_side(source_file, null_first=null_first)
-    target, others = read_side(target_file, null_first=null_first)
+    """`null_first` drops the `NULL` with which a TALP sentence may start."""
+    (source, ids, left), (target, others, right) = (
+        _side(file, null_first) for file in (source_file, target_file)
+    )
     if len(source) > len(target):
         raise source_file.unequal(target_file.path, len(source), len(target))
     if len(source) < len(target):
@@ -59,10 +65,9 @@ def read(source_file: File, target_file: File, *, null_first: bool = False) -> C
                 raise target_file.error(f"{cause}. Put both files in the same order.", line)
     for file in (source_file, target_file):
         if len(file.head) > 1 and all(" ||| " in line for line in file.head):
-            notify(
-                f"{file.path} was read as one language, though its lines hold |||. If it has both, give it alone."
-            )
-    return Content(text=(source, target), ids=ids or others)
+            notify(f"{file.path} has ||| on its lines, but was read as one side. Give it alone for both.")
+    attributes = {name: (left.get(name), right.get(name)) for name in left | right}
+    return Content(text=(source, target), ids=ids or others, attributes=attributes)
 
 
 def write(content: Content, paths: tuple[Path, Path], *, wrapped: bool = False) -> Files:

@@ -25,6 +25,8 @@ def _side(text: str) -> tuple[int, ...]:
 
 def score(text: str) -> float:
     """A link's score, which must fit the 32 bits in which it is kept."""
+    if text == ".0":  # SimAlign drops the first character of a score, and links no words that score 0.0
+        return 1.0
     if not abs(value := float(text)) < 1e38:
         raise BadItem("has a score that is too large. Correct it.")
     return value

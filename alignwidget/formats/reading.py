@@ -1,7 +1,7 @@
 """From files to corpora and layers."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 import numpy as np
@@ -9,16 +9,17 @@ import numpy as np
 from alignwidget.core.corpus import Corpus
 from alignwidget.core.errors import InputError, notify
 from alignwidget.core.files import PathLike
-from alignwidget.core.layer import Layer
+from alignwidget.core.layer import Layer, Notes
 from alignwidget.core.marks import Status
 from alignwidget.core.ragged import Ints
 from alignwidget.core.table import LinkTable
+from alignwidget.core.text import Text
 
-from . import parallel, registry
-from .content import Content, Format, Options, Side, turned
+from . import giza, parallel, registry
+from .content import Content, Format, Frame, Options, Side, content_of, swapped, to_corpus, turned
 from .disk import File
 from .indices import Evidence, Reading, settle
-from .joining import Frame, is_swapped, locate, own_frame
+from .joining import is_swapped, locate, own_frame
 from .messages import counted, option
 
 UNLISTED_TAIL = 10
@@ -33,24 +34,32 @@ class Parsed:
     format: Format
     content: Content
     options: Options
-    named: bool
+    trusted: bool
+    reading: Reading = field(init=False)
+    """How the indices were read, once they have been fitted."""
 
     @staticmethod
-    def open(path: PathLike, format: str | None, encoding: str, options: Options, *, links: bool) -> "Parsed":
-        """Read a file that should hold links, or else text."""
+    def open(path: PathLike, format: str | None, encoding: str, options: Options) -> "Parsed":
         chosen = None if format is None else registry.named(format)
-        file = File(path, encoding)
-        chosen = chosen or registry.recognised(file, links=links)
+        parts = giza.parts_of(Path(path))
+        file = File(parts[0] if parts and not Path(path).exists() else path, encoding)
+        chosen = chosen or registry.recognised(file, options)
         content = chosen.read(file, options)
-        if links and content.table is None:
-            raise file.error("the file holds text but no links. Give the file of links in its place.", 1)
-        if not links and content.text is None:
-            raise file.error(
-                f"the file holds links ({chosen.name}) but no text. Give the text here, and the links to "
-                "read_links().",
-                1,
+        if options.first == "target" and chosen.fixed and content.text and content.table is not None:
+            content, options = swapped(content), replace(options, first=None)
+        # Plain Pharaoh has no base of its own, and the ending .talp is used for both.
+        trusted = chosen.name != "pharaoh" and (format is not None or chosen.text)
+        return Parsed(content.links_file or file, chosen, content, options, trusted)
+
+    @staticmethod
+    def links(path: PathLike, format: str | None, encoding: str, options: Options) -> "Parsed":
+        """Read a file that must hold links."""
+        parsed = Parsed.open(path, format, encoding, replace(options, links=True))
+        if parsed.content.table is None:
+            raise parsed.file.error(
+                "the file holds text but no links. Give the file of links in its place.", 1
             )
-        return Parsed(file, chosen, content, options, format is not None)
+        return parsed
 
     @property
     def frame(self) -> Frame:
@@ -58,29 +67,44 @@ class Parsed:
 
     def fit(self, frame: Frame | None = None) -> Content:
         """The links, zero-based and source first, for each pair of a frame, or of the file's own."""
-        content = self.content
+        file, format, content = self.file, self.format, self.content
         if frame is None:
-            frame, places = own_frame(self.file, self.format, content)
+            frame, places = own_frame(file, format, content)
+            frame = replace(frame, text=content.text)
         else:
-            places = locate(self.file, self.format, content, frame, self.options.partial)
-        text = content.text or frame.text
-        lengths = text and (text[0].lengths, text[1].lengths)
-        if lengths and not content.text:
-            lengths = lengths[0][places], lengths[1][places]
-        table, reading = settle(Evidence(self.file, self.format, content, self.options, lengths, self.named))
-        swapped = reading.swapped
-        if content.text and frame.text and content.text is not frame.text:
+            if content.placeholders and frame.text and any("+" in name for name in content.ids or ()):
+                remedy = f"give the token tables with {option('tokens', ('SOURCE.tsv', 'TARGET.tsv'))}"
+                raise file.error(f"a record joins two verses, so its positions cannot be told: {remedy}.", 1)
+            places = locate(file, format, content, frame, self.options.partial)
+        lengths = None
+        if text := content.words or frame.text:
+            rows = slice(None) if content.words else places
+            lengths = text[0].lengths[rows], text[1].lengths[rows]
+        table, self.reading = settle(Evidence(file, format, content, self.options, lengths, self.trusted))
+        if (
+            format.name == "talp"
+            and self.reading.shift
+            and frame.text
+            and any(map(_starts_with_null, frame.text))
+        ):
+            remedy = f"Read the text with {option('format', 'talp')}, which takes it off"
+            raise file.error(f"every sentence starts with NULL, which these links do not count. {remedy}.", 1)
+        notes = turned(content.notes) if self.reading.swapped else content.notes
+        if lengths:
+            notes = {k: _inside(each, lengths[0][k], lengths[1][k]) for k, each in notes.items()}
+        if content.words and frame.text and content.text is not frame.text:
             theirs = frame.text[0].take(places), frame.text[1].take(places)
-            if is_swapped(self.file, self.format, content, theirs, frame.name):
-                notify(
-                    f"{self.file.path} has its two sides the other way round, so its links were transposed."
-                )
-                table, swapped = Reading(0, True).apply(table), not swapped
-        notes = {
-            int(places[k]): each for k, each in (turned(content.notes) if swapped else content.notes).items()
-        }
-        table = self._spread(table, places, frame.n_pairs)
-        return replace(content, text=frame.text, table=table, notes=notes, ids=frame.ids)
+            if is_swapped(file, format, content, theirs, frame.name):
+                notify(f"{file.path} has its two sides the other way round, so its links were transposed.")
+                table, notes = table.transpose(), turned(notes)
+        return replace(
+            content,
+            text=frame.text,
+            placeholders=content.placeholders and frame.text is content.text,
+            table=self._spread(table, places, frame.n_pairs),
+            notes={int(places[k]): each for k, each in notes.items()},
+            ids=frame.ids,
+        )
 
     def _spread(self, table: LinkTable, places: Ints, n_pairs: int) -> LinkTable:
         if np.array_equal(places, np.arange(n_pairs)):
@@ -91,9 +115,7 @@ class Parsed:
         unlisted = n_pairs - len(places)
         if self.format.missing != "empty":
             if unlisted and not self.options.partial:
-                notify(
-                    f"{self.file.path} has nothing for {counted(unlisted, 'pair')}, which are left absent."
-                )
+                notify(f"{self.file.path} has nothing for {counted(unlisted, 'pair')}, left absent.")
             return table
         end = int(places.max(initial=-1)) + 1
         stops = self.options.partial or n_pairs - end > max(UNLISTED_TAIL, n_pairs // 10)
@@ -105,45 +127,56 @@ class Parsed:
         return replace(table, status=status.astype(np.int8))
 
 
-def frame_of(corpus: Corpus | Layer) -> Frame:
-    """A corpus as the pairs that links are read against."""
-    ids = corpus.metadata.get("id") if isinstance(corpus, Corpus) else None
-    names = None if ids is None else list(map(str, ids))
-    return Frame(len(corpus), "the text", names, (corpus.source, corpus.target))
+def _starts_with_null(text: Text) -> bool:
+    return len(text) > 0 and all(sentence[:1] == ("NULL",) for sentence in text)
 
 
-def to_corpus(content: Content, layer: str) -> Corpus:
-    """A corpus from text, with its links, if there are any, as a layer."""
-    corpus = Corpus(*content.sides)
-    if content.scheme:
-        corpus.scheme = content.scheme
-    if content.ids is not None:
-        corpus.metadata["id"] = tuple(content.ids)
-    for name, column in content.metadata.items():
-        corpus.metadata[name] = tuple(column)
-    for name, labels in content.attributes.items():
-        corpus.attributes[name] = labels
-    for name, document in content.documents.items():
-        corpus.documents[name] = document
-    if content.table is not None:
-        corpus[layer] = Layer(*content.sides, content.table, notes=content.notes)
-    return corpus
+def _inside(notes: Notes, rows: int, columns: int) -> Notes:
+    """Without the tags of a stray link's tokens."""
+    inside = [(i, j) for i, j in notes.tags if (i is None or i < rows) and (j is None or j < columns)]
+    return notes._replace(tags={cell: notes.tags[cell] for cell in inside})
+
+
+def frame_of(content: Content, name: str = "the text") -> Frame:
+    """Text as the pairs that links are read against."""
+    return Frame(
+        content.n_pairs, name, content.ids, content.words, content.attributes.get("id", (None, None))
+    )
 
 
 def read_text(
-    path: PathLike, target: PathLike | None, format: str | None, encoding: str, options: Options
+    path: PathLike,
+    target: PathLike | None,
+    format: str | None,
+    encoding: str,
+    options: Options,
+    *,
+    links: bool = True,
 ) -> Content:
-    """The text of one file or two, with any links in it made zero-based and source first."""
+    """The text of one file or two and, if `links` are wanted, any that it holds."""
     if target is not None:
         if format is not None and registry.named(format).text:
             raise InputError(
                 f"a {format} file holds both sides; give one file, or leave out {option('format', format)}"
             )
         return parallel.read(File(path, encoding), File(target, encoding), null_first=format == "talp")
-    parsed = Parsed.open(
-        path, "fast-align" if format == "pharaoh" else format, encoding, options, links=False
-    )
-    return parsed.content if parsed.content.table is None else parsed.fit()
+    parsed = Parsed.open(path, "fast-align" if format == "pharaoh" else format, encoding, options)
+    if parsed.content.text is None:
+        cause = f"the file holds links ({parsed.format.name}) but no text"
+        raise parsed.file.error(f"{cause}. Give the file with the sentences in its place.", 1)
+    return parsed.fit() if links and parsed.content.table is not None else replace(parsed.content, table=None)
+
+
+def with_tokens(content: Content, languages: Sequence[str | None]) -> Content:
+    """Raw text, tokenised in the language given for each side."""
+    from .tokenizers import tokenized
+
+    if isinstance(languages, str) or len(languages) != 2:
+        raise InputError(f"tokenize takes a language for each side, as in {option('tokenize', ('zh', 'en'))}")
+    if content.attributes or (content.table is not None and content.table.n_links):
+        raise InputError("this text has links or labels on its tokens, so it must not be tokenised again")
+    source, target = map(tokenized, content.sides, languages)
+    return replace(content, text=(source, target))
 
 
 def read(
@@ -155,6 +188,7 @@ def read(
     layer: str = "gold",
     base: int | None = None,
     first: Side | None = None,
+    tokenize: Sequence[str | None] | None = None,
     columns: Mapping[str, str] | None = None,
     tokens: Sequence[PathLike] = (),
 ) -> Corpus:
@@ -165,9 +199,15 @@ def read(
     `format` is needed only where the file does not make it plain. If the file holds links too, they become
     the layer named `layer`, and `base` and `first` describe them as in `read_links`. `columns` names a
     table's columns, as in `{"source": "German"}`, and `tokens` the two token tables of a Scripture Burrito.
+
+    Tokens are what stands between spaces. For raw text, give each side's language, or None for a side that
+    is tokenised already: `tokenize=("zh", "en")`.
     """
     options = Options(base=base, first=first, columns=columns or {}, tokens=tuple(map(Path, tokens)))
-    return to_corpus(read_text(path, target, format, encoding, options), layer)
+    content = read_text(path, target, format, encoding, options)
+    if content.placeholders:
+        notify(f"{path} has no token tables, so ids stand in for its words. Name the tables with tokens=.")
+    return to_corpus(content if tokenize is None else with_tokens(content, tokenize), layer)
 
 
 def read_links(
@@ -190,10 +230,16 @@ def read_links(
     both fit is refused. `first="target"` reads links that give the target's index first. With `partial`,
     the file may cover only the first pairs, and the others are absent from the layer.
     """
-    if not isinstance(corpus, Corpus | Layer):
+    if not isinstance(corpus, Corpus):
         raise TypeError(f"read_links takes the corpus that read() returned, not {type(corpus).__name__}")
+    frame = frame_of(content_of(corpus))
     options = Options(
-        base=base, first=first, partial=partial, columns=columns or {}, tokens=tuple(map(Path, tokens))
+        base=base,
+        first=first,
+        partial=partial,
+        columns=columns or {},
+        tokens=tuple(map(Path, tokens)),
+        frame=frame,
     )
-    content = Parsed.open(path, format, encoding, options, links=True).fit(frame_of(corpus))
+    content = Parsed.links(path, format, encoding, options).fit(frame)
     return Layer(corpus.source, corpus.target, content.table, notes=content.notes)

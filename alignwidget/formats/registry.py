@@ -6,15 +6,44 @@ from types import MappingProxyType
 from alignwidget.core.errors import InputError
 from alignwidget.core.files import PathLike
 
-from . import fast_align, pharaoh, tsv
-from .content import Format
+from . import (
+    berkeley,
+    burrito,
+    csv_table,
+    fast_align,
+    giza,
+    ldc,
+    ldc_line,
+    naacl,
+    pharaoh,
+    simalign,
+    talp,
+    tsv,
+    xlsx,
+    yawat,
+)
+from .content import Format, Options
 from .disk import File, suffix_of
 from .messages import option, quote
 
 # A file is of the first format that recognises it, so the more particular ones come first.
-FORMATS: Mapping[str, Format] = MappingProxyType(
-    {module.FORMAT.name: module.FORMAT for module in (pharaoh, fast_align, tsv)}
+_MODULES = (
+    xlsx,
+    ldc,
+    giza,
+    burrito,
+    yawat,
+    ldc_line,
+    naacl,
+    talp,
+    berkeley,
+    pharaoh,
+    simalign,
+    csv_table,
+    fast_align,
+    tsv,
 )
+FORMATS: Mapping[str, Format] = MappingProxyType({module.FORMAT.name: module.FORMAT for module in _MODULES})
 """Every format, by name."""
 
 
@@ -24,10 +53,13 @@ def named(name: str) -> Format:
     return FORMATS[name]
 
 
-def recognised(file: File, *, links: bool) -> Format:
+def recognised(file: File, options: Options) -> Format:
     """The format of a file that should hold links, or else text."""
+    if options.columns and not xlsx.FORMAT.recognise(file) and csv_table.delimiter(file, options):
+        return csv_table.FORMAT
     if found := next((format for format in FORMATS.values() if format.recognise(file)), None):
         return found
+    links = options.links
     if not file.head:
         return named("pharaoh" if links else "fast-align")
     if links and any(pharaoh.ITEM.fullmatch(word) for line in file.head for word in line.split()[:3]):

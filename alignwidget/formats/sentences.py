@@ -1,8 +1,7 @@
 """Lines of space-separated tokens, to and from `Text`."""
 
-from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import count, pairwise
+from itertools import pairwise
 
 import numpy as np
 
@@ -13,27 +12,10 @@ from alignwidget.core.tokens import MAX_TOKENS
 
 from .disk import File
 from .messages import quote
+from .splitter import Splitter
 
 BATCH = 2_000
 """Pairs written at a time."""
-
-
-class Splitter:
-    """Numbers the space-separated words of many lines at once, with no step in Python for each word."""
-
-    def __init__(self) -> None:
-        self.numbers: defaultdict[str, int] = defaultdict(count().__next__, {"": -2, "\n": -1})
-
-    def split(self, block: str) -> tuple[Ints, Ints]:
-        """The number of each word in lines that end in line feeds, and how many words each line has."""
-        words = block.replace("\n", " \n ").split(" ")
-        ids = np.fromiter(map(self.numbers.__getitem__, words), np.int32, len(words))
-        ids = ids[ids > -2]
-        return ids[ids >= 0], np.diff(np.flatnonzero(ids < 0), prepend=-1) - 1
-
-    @property
-    def words(self) -> list[str]:
-        return list(self.numbers)[2:]
 
 
 class TextBuilder:
@@ -72,7 +54,7 @@ class TextBuilder:
 
     def build(self) -> Text:
         return Text(
-            self._splitter.words, np.concatenate(self._ids), offsets_of(np.concatenate(self._lengths))
+            self._splitter.words(), np.concatenate(self._ids), offsets_of(np.concatenate(self._lengths))
         )
 
 
@@ -101,8 +83,8 @@ def check_writable(sides: Iterable[Text], name: str, forbidden: Sequence[str] = 
             at = bad.argmax()
             pair = np.searchsorted(text.offsets, at, "right") - 1
             raise InputError(
-                f"the token {quote(text.vocabulary[text.ids[at]])} of pair {pair} cannot be written as {name}, "
-                "where part of it is a separator. Change the token, or choose another format."
+                f"the token {quote(text.vocabulary[text.ids[at]])} of pair {pair} cannot be written as "
+                f"{name}, where part of it is a separator. Change the token, or choose another format."
             )
 
 

@@ -10,29 +10,10 @@ from alignwidget.core.layer import Layer
 from alignwidget.core.table import LinkTable
 
 from . import losses, parallel, registry
-from .content import Content, Files, Format, Options, Side, turned
+from .content import NULLS, Content, Files, Format, Options, Side, content_of, swapped, turned
 from .disk import write_files
 from .losses import Possible, Reshape
 from .messages import option
-
-
-def content_of(corpus: Corpus | None, layer: Layer | None) -> Content:
-    """What there is to write of a corpus, a layer, or both."""
-    content = Content()
-    if corpus is not None:
-        metadata = dict(corpus.metadata)
-        ids = metadata.pop("id", None)
-        content = Content(
-            text=(corpus.source, corpus.target),
-            ids=None if ids is None else list(map(str, ids)),
-            metadata=metadata,
-            attributes=dict(corpus.attributes),
-            documents=dict(corpus.documents),
-            scheme=corpus.scheme.name,
-        )
-    if layer is not None:
-        content = replace(content, text=(layer.source, layer.target), table=layer.table, notes=layer.notes)
-    return content
 
 
 def write_content(
@@ -43,7 +24,7 @@ def write_content(
     *,
     reshape: Reshape | None = None,
     possible: Possible | None = None,
-    encoding: str = "utf-8",
+    encoding: str | None = None,
     also: Files | None = None,
 ) -> None:
     """Write one format, with the files in `also`, and then say what was lost."""
@@ -55,19 +36,26 @@ def write_content(
         raise InputError(
             f"{format.name} always counts from {format.base}; leave out {option('base', options.base)}"
         )
-    if format.text and options.first == "target":
-        raise InputError(f"{format.name} holds the text, source first; leave out {option('first', 'target')}")
-    message = ""
+    if format.base == 1 and options.base == 0:  # index 0 is then a word
+        format = replace(format, keeps=format.keeps - NULLS)
     if content.table is None and format.fixed:
         content = replace(content, table=LinkTable.build(content.n_pairs))
-    elif content.table is not None:
+    message = ""
+    if content.table is not None:
         if (options.first or format.first) == "target":
-            content = replace(content, table=content.table.transpose(), notes=turned(content.notes))
+            links_only = replace(content, table=content.table.transpose(), notes=turned(content.notes))
+            content = swapped(content) if format.fixed else links_only
         content, message = losses.fit(
             content, format, path, reshape=reshape, possible=possible, scores=options.scores
         )
     files = format.write(content, path, options)
-    write_files(files | (also or {}), encoding, [each for each in files if each != path])
+    if clash := {each.resolve() for each in files} & {each.resolve() for each in also or {}}:
+        raise InputError("two outputs would be written to this file; give each its own", min(clash))
+    # Files beside an output that exists belong to it, and are replaced with it.
+    companions = [] if path.exists() else [each for each in files if each != path]
+    if str(path) == "-":
+        files, companions = {path: files[path]}, []
+    write_files(files | (also or {}), encoding or format.encoding, companions)
     if message:
         notify(message)
 
@@ -89,7 +77,7 @@ def write(
     scores: bool = False,
     reshape: Reshape | None = None,
     possible: Possible | None = None,
-    encoding: str = "utf-8",
+    encoding: str | None = None,
 ) -> None:
     """Write a corpus's text to two files, or to one that holds both sides.
 
@@ -102,19 +90,21 @@ def write(
     if target is not None:
         if layer is not None or (format is not None and registry.named(format).text):
             raise InputError("two files hold plain text alone; write the links with write_links()")
-        write_files(text_files(content_of(corpus, None), Path(path), Path(target), format), encoding)
+        write_files(text_files(content_of(corpus), Path(path), Path(target), format), encoding or "utf-8")
         return
     chosen = registry.for_output(path, format, "fast-align")
     if layer is None and chosen.name != "fast-align" and corpus.layers:
         if len(corpus.layers) > 1:
             raise InputError(f"{chosen.name} holds one layer; choose among {list(corpus.layers)} with layer=")
         layer = corpus.layers[0]
-    if layer is None and not chosen.text:
+    if layer is None and not (chosen.text or chosen.text_beside):
         raise InputError(
             f"{chosen.name} holds links alone, and this corpus has none; give two files for its text"
         )
     content = content_of(corpus, None if layer is None else corpus[layer])
     options = Options(scores=scores)
+    if not (chosen.text or chosen.text_beside):
+        notify(f"{chosen.name} holds links alone, so the text is not in {path}.")
     write_content(content, chosen, Path(path), options, reshape=reshape, possible=possible, encoding=encoding)
 
 
@@ -128,7 +118,7 @@ def write_links(
     scores: bool = False,
     reshape: Reshape | None = None,
     possible: Possible | None = None,
-    encoding: str = "utf-8",
+    encoding: str | None = None,
 ) -> None:
     """Write a layer: by default as Pharaoh, zero-based and source first. A name ending in `.gz` is packed.
 

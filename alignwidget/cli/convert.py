@@ -1,0 +1,131 @@
+"""alignwidget convert"""
+
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+import click
+
+from alignwidget.core.errors import InputError, notify
+from alignwidget.formats import registry
+from alignwidget.formats.content import Content, Options, Side, content_of, to_corpus
+from alignwidget.formats.disk import is_project
+from alignwidget.formats.losses import Possible, Reshape
+from alignwidget.formats.messages import flags
+from alignwidget.formats.reading import Parsed, read_text, with_tokens
+from alignwidget.formats.writing import text_files, write_content
+
+from .file_options import BASE, FILE, FORMAT, SIDE, Inputs, input_options, notes_on_success
+
+_FORMATS = "\b\nFormats:\n" + "\n".join(
+    f"  {name:<11} {format.summary}" for name, format in sorted(registry.FORMATS.items())
+)
+
+
+def _from_project(path: Path, layer: str | None) -> Content:
+    from alignwidget import store
+
+    corpus = store.open(path)
+    if layer is None and len(corpus.layers) < 2:
+        return content_of(corpus, *(corpus[name] for name in corpus.layers))
+    if layer is None or layer not in corpus:
+        raise InputError(f"choose one of its layers with --layer: {', '.join(corpus.layers)}", path)
+    return content_of(corpus, corpus[layer])
+
+
+def _read(path: Path, format: str | None, inputs: Inputs, **how: Any) -> Content:
+    options = replace(inputs.options, **how)
+    if inputs.text is None and inputs.target:
+        return read_text(path, inputs.target, format, inputs.encoding, options)
+    if inputs.sentences is None:
+        parsed = Parsed.open(path, format, inputs.encoding, replace(options, links=True))
+        return parsed.content if parsed.content.table is None else parsed.fit()
+    links = inputs.links(path, format, **how).fit(inputs.frame)
+    return replace(links, metadata=inputs.sentences.metadata, attributes=inputs.sentences.attributes)
+
+
+@click.command("convert", epilog=_FORMATS)
+@click.argument("path", metavar="IN", type=FILE)
+@click.argument("out", type=click.Path(dir_okay=False, allow_dash=True, path_type=Path))
+@click.option(
+    "--from", "from_", type=FORMAT, metavar="FORMAT", help="Needed where IN does not make it plain."
+)
+@click.option(
+    "--to", type=FORMAT, metavar="FORMAT", help="By default it follows OUT's ending, or is pharaoh."
+)
+@click.option("--base", type=BASE, metavar="0|1", help="The index of the first token in IN.")
+@click.option("--first", type=SIDE, help="Whose index comes first in IN.")
+@input_options
+@click.option(
+    "--tokenize", nargs=2, metavar="LANG LANG", help="Tokenise raw text, as in: zh en. Use - to skip a side."
+)
+@click.option("--layer", metavar="NAME", help="The layer to take from a project file, or to make in one.")
+@click.option("--reshape", type=click.Choice(["add", "drop"]), help="How to reach the shape that OUT needs.")
+@click.option("--possible", type=click.Choice(["sure", "drop"]), help="What to do with possible links.")
+@click.option("--scores", is_flag=True, help="Write each link's score or probability.")
+@click.option("--to-base", type=BASE, metavar="0|1", help="The index of the first token in OUT.")
+@click.option("--to-first", type=SIDE, help="Whose index comes first in OUT.")
+@click.option(
+    "--write-text", type=FILE, nargs=2, metavar="SOURCE TARGET", help="Also write the text, to two files."
+)
+def command(
+    path: Path,
+    out: Path,
+    from_: str | None,
+    to: str | None,
+    base: int | None,
+    first: Side | None,
+    tokenize: tuple[str, str] | None,
+    layer: str | None,
+    reshape: Reshape | None,
+    possible: Possible | None,
+    scores: bool,
+    to_base: int | None,
+    to_first: Side | None,
+    write_text: tuple[Path, Path] | None,
+    **shared: Any,
+) -> None:
+    """Convert IN to another format, and write it to OUT in UTF-8.
+
+    Either may be a project file (.alignwidget). What OUT cannot hold is counted in a note. If links would
+    be added or dropped, nothing is written until you choose how, with --reshape or --possible.
+    """
+    inputs = Inputs(**shared, talp=from_ == "talp")
+    with notes_on_success():
+        with flags(format="from"):
+            content = (
+                _from_project(path, layer)
+                if is_project(path)
+                else _read(path, from_, inputs, base=base, first=first)
+            )
+            if tokenize and content.text is None:
+                raise click.UsageError("--tokenize is for raw text, and IN holds links.")
+            if tokenize:
+                content = with_tokens(content, [None if each == "-" else each for each in tokenize])
+        project = to is None and out.suffix == ".alignwidget"
+        format = registry.for_output(out, to, "fast-align" if content.table is None else "pharaoh")
+        if content.text is None and (project or write_text):
+            raise InputError("the file holds no text to write. Give --text FILE.", path)
+        if content.placeholders and (project or write_text or format.text):
+            notify(
+                f"{path} has no token tables, so ids stand in for its words. Name the tables with --tokens."
+            )
+        if project:
+            if write_text or reshape or possible or to_base or to_first:
+                raise click.UsageError(
+                    "A project file holds the text and the links as they are: leave out the options for OUT."
+                )
+            to_corpus(content, layer or "gold").save(out)
+            return
+        if content.table is None and not (format.text or format.text_beside):
+            raise InputError(f"the file holds text but no links, and {format.name} holds only links.", path)
+        with flags("to-", format="to"):
+            write_content(
+                content,
+                format,
+                out,
+                Options(base=to_base, first=to_first, scores=scores),
+                reshape=reshape,
+                possible=possible,
+                also=write_text and text_files(content, *write_text, format.name),
+            )

@@ -1,0 +1,27 @@
+"""Scripture Burrito alignment JSON, with its two tables of tokens."""
+
+import re
+
+from ..content import NULLS, Format
+from ..disk import File
+from .reader import read
+from .writer import write
+
+
+def recognise(file: File) -> bool:
+    start = file.data[:100_000]
+    return bool(re.match(rb'\s*\{\s*"', start) and re.search(rb'"(?:records|groups|roles)"\s*:\s*\[', start))
+
+
+FORMAT = Format(
+    name="burrito",
+    summary="Scripture Burrito JSON, with token tables",
+    read=read,
+    write=write,
+    recognise=recognise,
+    suffixes=(".json",),
+    text_beside=True,
+    keeps=NULLS | {"possible", "types", "tags", "comments", "rejected", "absent", "scores"},
+    base=1,
+    missing="absent",
+)

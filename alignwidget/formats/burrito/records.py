@@ -1,0 +1,131 @@
+"""The JSON of a Scripture Burrito, checked and flattened to records."""
+
+import json
+from typing import Any, NamedTuple
+
+from alignwidget.core.errors import InputError, notify
+
+from .. import limits
+from ..disk import File
+from ..messages import counted, quote
+
+OURS = "alignwidget"
+"""The key in a group's `meta` for what the specification has no place for."""
+VERSION = 1
+
+_ROLES = (("source", "target"), ("from", "to"))
+
+
+class Record(NamedTuple):
+    source: list[str]
+    target: list[str]
+    group: int
+    meta: dict[str, Any]
+    """The record's own, without its group's."""
+
+    @property
+    def sides(self) -> tuple[list[str], list[str]]:
+        return self.source, self.target
+
+
+class Document:
+    """A parsed file: what stands above the groups, each group without its records, and the records."""
+
+    def __init__(self, file: File) -> None:
+        self.file = file
+        top = self._parse()
+        bare = "groups" not in top
+        self.top = {} if bare else {key: value for key, value in top.items() if key != "groups"}
+        self.groups: list[dict[str, Any]] = []
+        self.records: list[Record] = []
+        skipped = 0
+        for group in [top] if bare else self.expect(top["groups"], list, "groups"):
+            records = self.expect(self.expect(group, dict, "a group").get("records"), list, "records")
+            self.expect(group.setdefault("meta", {}), dict, "a group's meta")
+            self.groups.append({k: v for k, v in group.items() if k not in ("records", "format", "version")})
+            for record in records:
+                kind = self.expect(record, dict, "a record").get("type", group.get("type"))
+                if kind in (None, "translation", "directed", "related"):
+                    self.records.append(self._record(record, group))
+                else:
+                    skipped += 1
+        if skipped and not self.records:
+            raise file.error("no record is of the type translation, so the file holds no word alignment.", 1)
+        if skipped:
+            notify(f"{file.path}: left out {counted(skipped, 'record')} of other types than translation.")
+
+    def _parse(self) -> dict[str, Any]:
+        file = self.file
+        if len(file.raw) > limits.MAX_DOCUMENT_BYTES:
+            limit = f"{limits.MAX_DOCUMENT_BYTES >> 20} MiB"
+            raise file.error(f"the file is too large: the limit for JSON is {limit}. Split it.")
+        text = file.text()
+        try:
+            top = json.loads(text)
+        except json.JSONDecodeError as error:
+            near = quote(text[max(error.pos - 20, 0) : error.pos + 20])
+            raise file.error(
+                f"this is not JSON: {error.msg}, near {near}. Correct it.", error.lineno
+            ) from None
+        except (RecursionError, ValueError):
+            raise file.error("the JSON is nested too deeply, or has a number that is too long.", 1) from None
+        if self.expect(top, dict, "the file").get("format", "alignment") != "alignment":
+            raise self.error(f"the format is {quote(str(top['format']))}, not 'alignment'.", "format")
+        return dict(top)
+
+    def error(self, cause: str, near: str = "") -> InputError:
+        return self.file.error(cause, self.line_of(near))
+
+    def line_of(self, string: str) -> int:
+        """The line on which a JSON string first stands."""
+        data = self.file.data
+        return data.count(b"\n", 0, max(data.find(f'"{string}"'.encode(errors="replace")), 0)) + 1
+
+    def expect(self, value: Any, kind: type, what: str) -> Any:
+        if not isinstance(value, kind):
+            name = {"dict": "an object", "list": "a list", "str": "a string"}[kind.__name__]
+            shown = "missing" if value is None else quote(json.dumps(value, ensure_ascii=False))
+            raise self.error(f"{what} must be {name}, but is {shown}. Correct it.", what)
+        return value
+
+    def ids(self, unit: Any, what: str) -> list[str]:
+        unit = unit.get("selectors") if isinstance(unit, dict) else unit
+        return [self.expect(name, str, "a token id") for name in self.expect(unit, list, what)]
+
+    def _record(self, record: dict[str, Any], group: dict[str, Any]) -> Record:
+        units = record
+        if "references" in record:
+            references = self.expect(record["references"], list, "references")
+            roles = self.expect(record.get("roles", group.get("roles", list(_ROLES[0]))), list, "roles")
+            units = (
+                dict(zip(map(str, roles), references, strict=True))
+                if len(roles) == len(references) == 2
+                else {}
+            )
+        names = next((names for names in _ROLES if names[0] in units and names[1] in units), None)
+        if names is None:
+            shown = quote(json.dumps(record, ensure_ascii=False), 120)
+            cause = f"record {len(self.records) + 1}, {shown}, does not have just the roles source and target"
+            raise self.error(f"{cause}. Only two-sided translation alignments can be read.", "records")
+        meta = self.expect(record.get("meta") or {}, dict, "meta")
+        return Record(
+            self.ids(units[names[0]], names[0]),
+            self.ids(units[names[1]], names[1]),
+            len(self.groups) - 1,
+            meta,
+        )
+
+    def not_translated(self, side: str) -> list[str]:
+        """The ids that the groups list as having no equivalent."""
+        listed = [self.expect(g["meta"].get("nonEquivalent", {}), dict, "nonEquivalent") for g in self.groups]
+        return [name for each in listed for name in self.ids(each.get(side, []), side)]
+
+    def ours(self) -> dict[str, Any]:
+        """What an earlier `write` stored under our own key."""
+        found = self.expect(self.groups[0]["meta"].get(OURS, {}) if self.groups else {}, dict, OURS)
+        if found and found.get("version") != VERSION:
+            raise self.error("a newer alignwidget wrote this file. Upgrade to read it.", OURS)
+        return dict(found)
+
+    def strings(self, value: Any, what: str) -> dict[str, str]:
+        return {k: self.expect(v, str, what) for k, v in self.expect(value, dict, what).items()}

@@ -1,0 +1,113 @@
+"""Two files of links side by side, as for a score, with or without their text."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from alignwidget.core.errors import notify
+from alignwidget.core.ragged import Ints
+from alignwidget.core.table import LinkTable
+
+from .content import Frame
+from .joining import key_of
+from .messages import flags, option
+from .reading import Parsed
+
+SAMPLE = 2_000
+"""The pairs on which other readings are tried."""
+
+CONVINCING = 8
+"""Another reading must match better on this many pairs, and on four times as many as it matches worse."""
+
+
+def _shared_frame(predicted: Parsed, gold: Parsed) -> Frame:
+    """Without text of the user's: the pairs of the file that says most about them."""
+    frames = [(each, each.frame) for each in (gold, predicted)]
+    if (
+        gold.format is predicted.format
+        and gold.format.missing != "error"
+        and not any(f.text for _, f in frames)
+    ):
+        ids = list(dict.fromkeys(key_of(name) for _, frame in frames for name in frame.ids or ()))
+        return Frame(len(ids), str(gold.file.path), ids)
+
+    def rank(each: tuple[Parsed, Frame]) -> tuple[bool, int, bool]:
+        parsed, frame = each
+        return parsed.format.missing != "empty", frame.n_pairs * gold.options.partial, frame.text is not None
+
+    return max(frames, key=rank)[1]
+
+
+def _matches(predicted: LinkTable, gold: LinkTable) -> Ints:
+    return predicted.count(predicted.locate(gold) >= 0)
+
+
+def _shifted(table: LinkTable) -> LinkTable:
+    """As if it had been one-based."""
+    table = table.where((table.source > 0) & (table.target > 0))
+    return replace(table, source=table.source - 1, target=table.target - 1)
+
+
+def _check_reading(files: tuple[Parsed, Parsed], tables: list[LinkTable], frame: Frame) -> None:
+    """Refuse to score files that agree far better in another base or direction, unless those were given.
+
+    Sentence lengths, where known, rule out most misreadings. This catches the rest: real predictions do
+    not come closer to the gold by being transposed or shifted.
+    """
+    both = np.flatnonzero((np.diff(tables[0].offsets) > 0) & (np.diff(tables[1].offsets) > 0))[:SAMPLE]
+    ours, theirs = (sample.where(sample.is_word) for sample in (table.take(both) for table in tables))
+    now = _matches(ours, theirs)
+
+    def better(matches: Ints, convincing: int = CONVINCING) -> str:
+        gains, losses = (matches > now).sum(), (matches < now).sum()
+        if gains < max(convincing, 4 * losses) or matches.sum() < 1.05 * now.sum():
+            return ""
+        sample = f" in the first {SAMPLE:,} pairs" * (len(both) == SAMPLE)
+        return f"{matches.sum():,} links{sample} would match, in place of {now.sum():,}"
+
+    def say(parsed: Parsed, given: bool, cause: str, remedy: str) -> None:
+        if not given:
+            raise parsed.file.error(f"{cause}. {remedy}", parsed.content.line(0))
+        notify(f"{parsed.file.path}: {cause}.")
+
+    turned = ours.transpose()
+    fits = not frame.text or not turned.outside(*(side.lengths[both] for side in frame.text)).any()
+    if fits and (gain := better(_matches(turned, theirs))):
+        usual = files[0].format.first
+        other = "source" if usual == "target" else "target"
+        say(
+            files[0],
+            any(each.options.first for each in files),
+            f"this file and the gold seem to run in opposite directions: transposed, {gain}",
+            f"Give {option('first', other)} to transpose it, or {option('first', usual)} not to.",
+        )
+    for parsed, prefix, table, matches in (
+        (files[1], "gold-", theirs, _matches(ours, _shifted(theirs))),
+        (files[0], "", ours, _matches(_shifted(ours), theirs)),
+    ):
+        if parsed.format.fixed or parsed.reading.shift:
+            continue
+        uses_zero = (table.source == 0).any() or (table.target == 0).any()
+        if gain := better(matches, CONVINCING if uses_zero else 1):
+            with flags(prefix):
+                one = f"{option('format', 'talp')} {option('base', 1)}" if uses_zero else option("base", 1)
+                remedy = f"Give {one} if it is, or {option('base', 0)} if it is not."
+            say(
+                parsed,
+                parsed.options.base is not None,
+                f"the file seems to be one-based: read so, {gain}",
+                remedy,
+            )
+
+
+def side_by_side(predicted: Parsed, gold: Parsed, frame: Frame | None) -> tuple[LinkTable, LinkTable]:
+    """Both files' links for the same pairs. Remedies are worded for the `score` command."""
+    predicted.trusted = True  # aligners write zero-based Pharaoh
+    frame = frame or _shared_frame(predicted, gold)
+    tables = []
+    for parsed, prefix in ((predicted, ""), (gold, "gold-")):
+        with flags(prefix):
+            tables.append(parsed.fit(frame).links)
+    with flags():
+        _check_reading((predicted, gold), tables, frame)
+    return tables[0], tables[1]

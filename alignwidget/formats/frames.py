@@ -1,0 +1,141 @@
+"""DataFrames: a row for each pair, or a row for each link."""
+
+from collections.abc import Iterable
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from alignwidget.core.alignment import Alignment
+from alignwidget.core.corpus import Corpus
+from alignwidget.core.errors import InputError
+from alignwidget.core.layer import Layer
+from alignwidget.core.marks import Status
+from alignwidget.core.ragged import Ints
+from alignwidget.core.table import NONE, LinkTable
+from alignwidget.core.text import Text
+
+from . import pharaoh
+from .items import link_lines
+from .sentences import sentences
+
+
+def to_frame(corpus: Corpus) -> pd.DataFrame:
+    """A row for each pair: source, target, the metadata, and each layer's word links as `0-0 1?1`.
+
+    A layer's cell is missing where the pair is absent or rejected. `links_to_frame` gives all that is known
+    of each link.
+    """
+    columns: dict[str, Any] = {}
+    for name, text in (("source", corpus.source), ("target", corpus.target)):
+        spaced = any(" " in word for word in text.vocabulary)
+        columns[name] = list(map(list, text)) if spaced else list(sentences(text))
+    if twice := {*columns} & {*corpus.metadata, *corpus.layers} | {*corpus.metadata} & {*corpus.layers}:
+        raise InputError(f"two columns would be named {min(twice)!r}; rename that layer or metadata")
+    columns |= corpus.metadata
+    for name in corpus.layers:
+        table = corpus[name].table
+        lines = link_lines(table.where(table.is_word), pharaoh.speller(0))
+        columns[name] = [line if usable else None for line, usable in zip(lines, table.usable, strict=True)]
+    return pd.DataFrame(columns).rename_axis("pair")
+
+
+def _column(frame: pd.DataFrame, name: str) -> list[Any]:
+    if list(frame.columns).count(name) != 1:
+        raise InputError(f"the frame needs one column {name!r}; it has {list(frame.columns)}")
+    values = frame[name].astype(object)
+    return values.where(values.notna(), None).tolist()
+
+
+def _sentence(value: Any) -> Any:
+    return "" if value is None else value if isinstance(value, Iterable) else str(value)
+
+
+def from_frame(
+    frame: pd.DataFrame, *, source: str = "source", target: str = "target", layers: str | Iterable[str] = ()
+) -> Corpus:
+    """A corpus from a row for each pair. A sentence is a string of tokens between spaces, or a list.
+
+    Each column in `layers` holds zero-based links, source first, as `0-0 1?1` or as (i, j) pairs, and is
+    missing where the pair is absent. The other columns become metadata.
+    """
+    corpus = Corpus(map(_sentence, _column(frame, source)), map(_sentence, _column(frame, target)))
+    names = [layers] if isinstance(layers, str) else list(layers)
+    for name in names:
+        pairs = []
+        for label, left, right, links in zip(
+            frame.index, corpus.source, corpus.target, _column(frame, name), strict=True
+        ):
+            try:
+                if not isinstance(links, Iterable | None):
+                    raise InputError(f"{links!r} is not a list of links")
+                status = Status.ABSENT if links is None else Status.DONE
+                pairs.append(Alignment(left, right, () if links is None else links, status=status))
+            except InputError as error:
+                raise InputError(f"row {label!r}, column {name!r}: {error}") from None
+        corpus[name] = Layer(corpus.source, corpus.target, LinkTable.from_alignments(pairs))
+    for name in frame.columns.difference([source, target, *names], sort=False):
+        values = (v.item() if isinstance(v, np.generic) else v for v in _column(frame, name))
+        corpus.metadata[str(name)] = tuple(v if isinstance(v, int | float | None) else str(v) for v in values)
+    return corpus
+
+
+def _words(text: Text, pair: Ints, index: Ints) -> "pd.Categorical[str]":
+    codes = np.full(len(pair), -1)
+    codes[index != NONE] = text.ids[(text.offsets[pair] + index)[index != NONE]]
+    return pd.Categorical.from_codes(codes, pd.Index(text.vocabulary))
+
+
+def links_to_frame(layer: Layer) -> pd.DataFrame:
+    """A row for each link. In a not-translated decision, the other side's index and word are missing."""
+    table = layer.table
+    return pd.DataFrame(
+        {
+            "pair": table.pair,
+            "source": pd.arrays.IntegerArray(table.source.copy(), table.source == NONE),
+            "target": pd.arrays.IntegerArray(table.target.copy(), table.target == NONE),
+            "source_word": _words(layer.source, table.pair, table.source),
+            "target_word": _words(layer.target, table.pair, table.target),
+            "possible": table.possible,
+            "type": pd.Categorical.from_codes(table.type - 1, pd.Index(table.type_names[1:])),
+            "probability": table.probability,
+        }
+    )
+
+
+def links_from_frame(frame: pd.DataFrame, corpus: Corpus) -> Layer:
+    """A layer from a row for each link, as `links_to_frame` gives. Pair, source and target will do."""
+
+    def refuse(bad: Any, cause: str) -> None:
+        if bad.any():
+            row = frame.iloc[int(bad.argmax())]
+            raise InputError(
+                f"row {row.name!r} (pair {row['pair']}, link {row['source']}-{row['target']}) {cause}"
+            )
+
+    if missing := {"pair", "source", "target"} - set(frame.columns):
+        raise InputError(f"the frame needs a column {min(missing)!r}; it has {list(frame.columns)}")
+    indices = []
+    for name in ("pair", "source", "target"):
+        values = pd.to_numeric(frame[name], errors="coerce").to_numpy(float, na_value=np.nan)
+        sound = (values >= 0) & (values < 2**31) & (values == np.floor(values))
+        refuse(frame[name].notna().to_numpy() & ~sound, f"has a {name} that is not a whole number from 0 up")
+        indices.append(np.where(sound, values, NONE).astype(np.int32))
+    pair, source, target = indices
+    refuse((pair == NONE) | (pair >= len(corpus)), f"is outside the corpus of {len(corpus):,} pairs")
+    refuse((source == NONE) & (target == NONE), "has neither a source nor a target")
+    outside = (source >= corpus.source.lengths[pair]) | (target >= corpus.target.lengths[pair])
+    refuse(outside, "is outside its sentence; indices start at 0")
+    labels: dict[str, Any] = {}
+    if "possible" in frame:
+        refuse(
+            (frame["possible"].notna() & ~frame["possible"].isin([True, False])).to_numpy(),
+            "has a possible that is not True or False",
+        )
+        labels["possible"] = frame["possible"].isin([True]).to_numpy()
+    if "probability" in frame:
+        labels["probability"] = frame["probability"].to_numpy(float, na_value=np.nan)
+    if "type" in frame:
+        codes, names = pd.factorize(frame["type"])
+        labels |= {"type": codes + 1, "type_names": (None, *map(str, names))}
+    return Layer(corpus.source, corpus.target, LinkTable.build(len(corpus), pair, source, target, **labels))
