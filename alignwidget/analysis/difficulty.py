@@ -73,7 +73,9 @@ def hard_cases(
             "hard cases need two annotators' layers, an aligner's probabilities or a log of editing time"
         )
     score = signals.rank(pct=True).fillna(0.5).mean(axis=1).sort_values(ascending=False, kind="stable")
-    rejected = np.any([corpus[name].has_status("rejected") for name in names] or [np.zeros(len(corpus))], 0)
+    rejected = np.any(
+        [corpus[name].has_status("rejected") for name in names] or [np.zeros(len(corpus), bool)], 0
+    )
     score = score[~rejected[score.index]].iloc[:top]
     pairs = score.index.to_numpy()
     flagged = {pair for name in names for pair, notes in corpus[name].notes.items() if notes.flagged}

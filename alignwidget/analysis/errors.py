@@ -43,7 +43,7 @@ def links(
         for name, compute in computed.items():
             columns[f"{name}_" if name in columns else name] = compute(judged).column().take(order)
         frames.append(pd.DataFrame(columns, copy=False))
-    for name in frames[0].select_dtypes("category") if len(frames) > 1 else ():
+    for name in frames[0].select_dtypes("category").columns if len(frames) > 1 else ():
         # pandas keeps a joined column categorical, and so small, only if the parts have the same categories.
         shared = pd.Index(np.concatenate([frame[name].cat.categories for frame in frames])).unique()
         for frame in frames:

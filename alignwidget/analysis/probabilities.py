@@ -77,7 +77,7 @@ def thresholds(
         ]
         kept, matched_sure, matched_possible = (np.cumsum(each[::-1])[::-1] for each in tallies)
         counts = Counts(kept, np.full(100, (~truth.table.possible).sum()), matched_sure, matched_possible)
-        columns = {
+        columns: dict[str, Any] = {
             "layer": layer,
             "threshold": starts,
             "mark": "",

@@ -103,7 +103,8 @@ def result(
     """Finish a result, from a frame, its columns or its parts."""
     frame = pd.concat(rows) if isinstance(rows, Sequence) else pd.DataFrame(rows, copy=False)
     frame = frame.reset_index(drop=True)
-    frame.attrs = {"kind": kind, **attrs}
+    frame.attrs.clear()
+    frame.attrs.update(attrs.items(), kind=kind)
     return frame
 
 
@@ -194,4 +195,5 @@ def examples(
         lines.append((*context, " ".join(words)))
     text = pd.DataFrame(lines, columns=["before", "match", "after", "opposite"])
     columns = pd.concat([text, opened, pd.DataFrame(dict(zip(PLACE, places, strict=True)))], axis=1)
-    return result(columns, **{**frame.attrs, "kind": "examples"})
+    columns.attrs = {**frame.attrs, "kind": "examples"}
+    return columns

@@ -150,7 +150,7 @@ def _best_copy(
     folded = [fold(token) + " " for token in sentence]
 
     def spelled(start: int) -> list[int]:
-        rest, tokens = words + " ", []
+        rest, tokens = words + " ", list[int]()
         for k in range(start, len(sentence)):
             if rest.startswith(folded[k]):
                 rest, tokens = rest.removeprefix(folded[k]), [*tokens, k]

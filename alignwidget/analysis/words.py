@@ -79,7 +79,9 @@ def lexicon(text: Text) -> Lexicon:
 
 
 def _strings(values: object) -> tuple[str, ...]:
-    given = list(values) if isinstance(values, Iterable) and not isinstance(values, str) else [values]
+    given: list[Any] = (
+        list(values) if isinstance(values, Iterable) and not isinstance(values, str) else [values]
+    )
     if not all(isinstance(value, str) for value in given):
         raise InputError(f"words and labels are strings, not {values!r}")
     return tuple(sorted(set(given)))

@@ -12,7 +12,7 @@ from .chart_parts import (
     MAX_BARS,
     PERCENT,
     SIDE_BY_SIDE,
-    Chart,
+    Drawn,
     bars,
     heading,
     joined,
@@ -38,7 +38,7 @@ def _largest_first(frame: pd.DataFrame, *keys: str) -> pd.DataFrame:
     return summarised(frame, *keys).sort_values("count", ascending=False, kind="stable")
 
 
-def concordance(frame: pd.DataFrame) -> Chart:
+def concordance(frame: pd.DataFrame) -> Drawn:
     verb = frame["treatment"].astype(str).str.split(" ", n=1).str[0]
     sort = verb.where(verb.isin(_SORTS), "mixed").mask(
         frame["treatment"].isin([NOT_TRANSLATED, UNLINKED]), "no link"
@@ -53,25 +53,25 @@ def concordance(frame: pd.DataFrame) -> Chart:
     )
 
 
-def examples(frame: pd.DataFrame) -> Chart:
+def examples(frame: pd.DataFrame) -> Drawn:
     return ranking(_largest_first(frame, "match"), "Examples", "count", ["match"], tips=["match", "count"])
 
 
-def inconsistencies(frame: pd.DataFrame) -> Chart:
+def inconsistencies(frame: pd.DataFrame) -> Drawn:
     summary = _largest_first(frame.assign(word=frame["match"].map(fold)), "word", "treatment", "usual")
     rows = summary.assign(finding=joined(summary, "treatment", "usual", by=", but usually "))
     title, tips = "Likely inconsistencies, by word", ["word", "treatment", "usual", "count"]
     return ranking(rows, title, "count", ["word", "finding"], by=": ", tips=tips, width=200)
 
 
-def hard_cases(frame: pd.DataFrame) -> Chart:
+def hard_cases(frame: pd.DataFrame) -> Drawn:
     first = frame.head(MAX_BARS)
     data = ordered(first, label=[f"pair {pair}" for pair in first["pair"]], seconds=first["seconds"].round())
     signals = {"score": theme.BLUE, "disagreement": theme.RED, "doubt": theme.ORANGE, "seconds": theme.GREY}
     tips = ["pair", *signals, "source", "target"]
     panels = [
         bars(
-            data, name, tips=tips, axis_title=name, width=110, labelled=name == "score", colour=alt.value(hue)
+            data, name, tips=tips, axis_title=name, width=90, labelled=name == "score", colour=alt.value(hue)
         )
         for name, hue in signals.items()
         if data[name].notna().any()
@@ -80,24 +80,24 @@ def hard_cases(frame: pd.DataFrame) -> Chart:
     return alt.hconcat(*panels, spacing=10).resolve_scale(y="shared").properties(title=title)
 
 
-def violations(frame: pd.DataFrame) -> Chart:
+def violations(frame: pd.DataFrame) -> Drawn:
     summary = _largest_first(frame, "rule", "layer")
     data = ordered(summary, label=joined(summary, "rule"))
     chart = bars(data, "count", tips=["rule", "layer", "count"], colour=series(data), grouped=True)
     return chart.properties(title="Violations of each rule")
 
 
-def casebook(frame: pd.DataFrame) -> Chart:
+def casebook(frame: pd.DataFrame) -> Drawn:
     tagged = frame.explode("tags").fillna({"tags": "(no tag)"})
     return ranking(_largest_first(tagged, "tags"), "Cases by tag", "count", ["tags"], tips=["tags", "count"])
 
 
-def disputes(frame: pd.DataFrame) -> Chart:
+def disputes(frame: pd.DataFrame) -> Drawn:
     title, tips = "Disputed links, by who chose them", ["chosen_by", "count"]
     return ranking(_largest_first(frame, "chosen_by"), title, "count", ["chosen_by"], tips=tips)
 
 
-def _dots(rows: pd.DataFrame, title: alt.Title, tips: list[str]) -> Chart:
+def _dots(rows: pd.DataFrame, title: alt.Title, tips: list[str]) -> Drawn:
     data = ordered(rows, series="annotators", annotators=joined(rows, "first", "second", by=" and "))
     lowest = min([0.5, *np.floor(10 * data["value"].dropna()) / 10])
     x = alt.X("value:Q", title=None, scale=alt.Scale(domain=[lowest, 1]), axis=alt.Axis(**PERCENT))
@@ -113,20 +113,20 @@ def _dots(rows: pd.DataFrame, title: alt.Title, tips: list[str]) -> Chart:
     return dots.encode(SIDE_BY_SIDE).properties(width=420, height=height, title=title)
 
 
-def agreement(frame: pd.DataFrame) -> Chart:
+def agreement(frame: pd.DataFrame) -> Drawn:
     parts = [
         frame.assign(label=label, value=frame[name]) for name, label in _MEASURES.items() if name in frame
     ]
     return _dots(pd.concat(parts), alt.Title("Agreement"), ["label", "value", "done"])
 
 
-def agreement_by_type(frame: pd.DataFrame) -> Chart:
+def agreement_by_type(frame: pd.DataFrame) -> Drawn:
     rows = frame.assign(label=joined(frame, "type"), value=frame["f1"])
     tips = ["type", "f1", "first_links", "second_links", "shared_links"]
     return _dots(rows, alt.Title("Agreement (F) by type of link"), tips)
 
 
-def agreement_by_pair(frame: pd.DataFrame) -> Chart:
+def agreement_by_pair(frame: pd.DataFrame) -> Drawn:
     scored = frame.dropna(subset="f1").sort_values("f1", kind="stable")
     summary = summarised(
         scored.assign(start=np.floor(scored["f1"] * 20 + 1e-9).clip(upper=19) / 20),
@@ -159,7 +159,5 @@ def agreement_by_pair(frame: pd.DataFrame) -> Chart:
         )
     )
     header = alt.Header(title=None, labelAnchor="start", labelFontWeight=600)
-    panels = chart.properties(width=260, height=100).facet(
-        alt.Facet("annotators:N", header=header), columns=3
-    )
+    panels = chart.properties(width=170, height=90).facet(alt.Facet("annotators:N", header=header), columns=3)
     return panels.properties(title="Agreement by sentence")

@@ -1,7 +1,7 @@
 """The parts of results' charts. Users' text is only ever data, never a field or an expression."""
 
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, TypeAlias
 
 import altair as alt
 import numpy as np
@@ -12,7 +12,8 @@ from alignwidget.analysis.results import PLACES, places_of
 from . import theme
 from .svg import directed
 
-Chart = alt.Chart | alt.LayerChart | alt.FacetChart | alt.HConcatChart | alt.VConcatChart
+Drawn: TypeAlias = Any
+"""An Altair chart. Altair's own types give up once charts are layered or faceted."""
 MAX_BARS = 25
 PERCENT: dict[str, Any] = {"format": "~%", "tickCount": 5}
 IN_ORDER = alt.EncodingSortField("order", op="min")
@@ -47,7 +48,7 @@ def summarised(frame: pd.DataFrame, *keys: str) -> pd.DataFrame:
     summary = grouped.size().rename("count").reset_index()
     places, row = places_of(frame)
     summary.attrs = frame.attrs
-    return summary.assign(**places.grouped(grouped.ngroup().to_numpy()[row], len(summary)))
+    return summary.assign(**places.grouped(grouped.ngroup().to_numpy(np.int64)[row], len(summary)))
 
 
 def tooltips(frame: pd.DataFrame, names: Sequence[str]) -> list[alt.Tooltip]:
@@ -89,7 +90,7 @@ def bars(
     axis_title: str | None = None,
     width: int = 320,
     labelled: bool = True,
-) -> alt.LayerChart:
+) -> Drawn:
     """A bar for each row of `ordered` data with a `label`, and its value at its end."""
     whole = data[value].dtype.kind in "iu"
     axis = alt.Axis(labels=False, ticks=False, grid=False, domain=False, titleAnchor="start")
@@ -108,7 +109,7 @@ def bars(
 
 def ranking(
     frame: pd.DataFrame, title: str, value: str, label: Sequence[str], *, by: str = " ", **options: Any
-) -> Chart:
+) -> Drawn:
     """Bars for the first rows of a result."""
     first = frame.head(MAX_BARS)
     data = ordered(first, label=joined(first, *label, by=by))

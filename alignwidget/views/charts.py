@@ -8,9 +8,9 @@ import pandas as pd
 from alignwidget.core.errors import InputError
 
 from . import annotation_charts, error_charts, theme
-from .chart_parts import Chart
+from .chart_parts import Drawn
 
-CHARTS: dict[str, Callable[[pd.DataFrame], Chart]] = {
+CHARTS: dict[str, Callable[[pd.DataFrame], Drawn]] = {
     "comparison": error_charts.comparison,
     "significance": error_charts.significance,
     "differences": error_charts.differences,
@@ -34,7 +34,7 @@ CHARTS: dict[str, Callable[[pd.DataFrame], Chart]] = {
 }
 
 
-def chart(result: pd.DataFrame) -> Chart:
+def chart(result: pd.DataFrame) -> Drawn:
     """The Altair chart of a result, or of some of its rows. In `explore`, each mark opens its sentences."""
     kind = result.attrs.get("kind") if isinstance(result, pd.DataFrame) else None
     if kind not in CHARTS:

@@ -117,8 +117,10 @@ def matrix(scene: Scene) -> Drawing:
         if i in y and j in x:
             parts.append(symbol(look, x[j], y[i], cell / 2 - 2))
             if caption := scene.captions.get((i, j)):
-                style = {"fill": "white" if look == "sure" else None, "font_size": cell * 0.36}
-                parts.append(label(caption[:3], x[j], y[i] + 2.5, text_anchor="middle", **style))
+                ink, size = "white" if look == "sure" else None, cell * 0.36
+                parts.append(
+                    label(caption[:3], x[j], y[i] + 2.5, text_anchor="middle", fill=ink, font_size=size)
+                )
     overhang = (x[j] + 6 + length * math.cos(angle) for j, length in zip(columns, lengths, strict=True))
     return Drawing(parts, max([left + width, *overhang]) + _PAD, top + height + _PAD)
 

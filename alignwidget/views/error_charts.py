@@ -1,5 +1,7 @@
 """Charts of layers against gold."""
 
+from typing import Any
+
 import altair as alt
 import pandas as pd
 
@@ -12,7 +14,7 @@ from .chart_parts import (
     MAX_BARS,
     OUTCOME_COLOURS,
     PERCENT,
-    Chart,
+    Drawn,
     bars,
     heading,
     joined,
@@ -23,12 +25,12 @@ from .chart_parts import (
     tooltips,
 )
 
-_POINT = {"filled": True, "size": 70, "opacity": 1}
+_POINT: dict[str, Any] = {"filled": True, "size": 70, "opacity": 1}
 _HEADER = alt.Header(title=None, labelAnchor="start", labelFontWeight=600)
 _SCORES = ("precision", "recall", "f1", "f05", "aer", "work_left")
 
 
-def comparison(frame: pd.DataFrame) -> Chart:
+def comparison(frame: pd.DataFrame) -> Drawn:
     data = ordered(frame, score=frame["metric"].map(LABELS))
     tips = tooltips(data, ["layer", "score", "value", "low", "high"])
     base = alt.Chart(data).encode(labels("layer"), tooltip=tips)
@@ -46,14 +48,14 @@ def comparison(frame: pd.DataFrame) -> Chart:
     )
     level = frame.attrs.get("confidence", 0.95)
     return (
-        marks.properties(width=170, height=alt.Step(34))
+        marks.properties(width=150, height=alt.Step(34))
         .facet(alt.Facet("score:N", sort=list(LABELS.values()), header=_HEADER), columns=3)
         .resolve_scale(x="independent")
         .properties(title=f"Scores against gold, with {level * 100:g}% bootstrap intervals")
     )
 
 
-def significance(frame: pd.DataFrame) -> Chart:
+def significance(frame: pd.DataFrame) -> Drawn:
     notes = [f"p = {p:.3f}" for p in frame["p_holm"]]
     data = ordered(frame, label=joined(frame, "first", "second", by=" minus "), note=notes)
     tips = tooltips(data, ["first", "second", "difference", "low", "high", "p", "p_holm"])
@@ -72,7 +74,7 @@ def significance(frame: pd.DataFrame) -> Chart:
     return marks.properties(width=380, height=alt.Step(36), title=title)
 
 
-def differences(frame: pd.DataFrame) -> Chart:
+def differences(frame: pd.DataFrame) -> Drawn:
     first = frame.head(MAX_BARS)
     data = ordered(first, label=[f"pair {pair}" for pair in first["pair"]], more=first["difference"].abs())
     colour = series(data).legend(title="more errors in", orient="top")
@@ -81,7 +83,7 @@ def differences(frame: pd.DataFrame) -> Chart:
     return chart.properties(title=heading("Where the two differ most", len(first), len(frame)))
 
 
-def links(frame: pd.DataFrame) -> Chart:
+def links(frame: pd.DataFrame) -> Drawn:
     summary = summarised(frame, "layer", "outcome")
     colour = alt.Color("outcome:N", scale=OUTCOME_COLOURS, legend=alt.Legend(title=None, orient="top"))
     data = ordered(summary, series="outcome", label=summary["layer"])
@@ -89,7 +91,7 @@ def links(frame: pd.DataFrame) -> Chart:
     return chart.properties(title="Links against gold")
 
 
-def slices(frame: pd.DataFrame) -> Chart:
+def slices(frame: pd.DataFrame) -> Drawn:
     names = frame["slice"].unique()
     first = frame[frame["slice"].isin(names[:MAX_BARS])]
     data = ordered(first, label=joined(first, "slice"), errors=first["wrong"] + first["missed"])
@@ -101,19 +103,21 @@ def slices(frame: pd.DataFrame) -> Chart:
         colour=series(data),
         grouped=True,
         axis_title="wrong and missed",
-        width=150,
+        width=110,
         labelled=False,
     )
-    panels = []
+    panels: list[Drawn] = []
     for score in ("precision", "recall"):
         y = labels().axis(grid=True, labels=not panels, ticks=False, labelPadding=6, labelLimit=240)
         x = alt.X(
-            f"{score}:Q", scale=alt.Scale(zero=False, domainMax=1), axis=alt.Axis(format="~%", tickCount=3)
+            f"{score}:Q",
+            scale=alt.Scale(zero=False, domainMax=1, nice=True),
+            axis=alt.Axis(format="~%", tickCount=3),
         )
         base = alt.Chart(data).encode(x, y, series(data), tooltip=tooltips(data, tips))
         line = [base.mark_line(strokeWidth=1.5, opacity=0.5).encode(order="order:Q")]
         point = base.mark_point(filled=True, size=70, opacity=0.85)
-        panels.append(alt.layer(*line * bool(frame.attrs.get("ordered")), point).properties(width=200))
+        panels.append(alt.layer(*line * bool(frame.attrs.get("ordered")), point).properties(width=170))
     panels.append(counts)
     height = min(len(names), MAX_BARS) * max(20, 14 * data["layer"].nunique())
     title = heading(f"By {frame.attrs.get('by', 'slice')}", min(len(names), MAX_BARS), len(names))
@@ -122,15 +126,15 @@ def slices(frame: pd.DataFrame) -> Chart:
     )
 
 
-def error_kinds(frame: pd.DataFrame) -> Chart:
+def error_kinds(frame: pd.DataFrame) -> Drawn:
     data = ordered(frame, label=frame["kind"])
     tips = ["layer", "outcome", "kind", "count", "share"]
-    chart = bars(data, "count", tips=tips, colour=series(data), grouped=True, width=260)
+    chart = bars(data, "count", tips=tips, colour=series(data), grouped=True, width=210)
     column = alt.Column("outcome:N", sort=["wrong", "missed"], header=_HEADER)
     return chart.facet(column=column, spacing=30).properties(title="Kinds of error")
 
 
-def word_pairs(frame: pd.DataFrame) -> Chart:
+def word_pairs(frame: pd.DataFrame) -> Drawn:
     first = frame.groupby(["layer", "outcome"], sort=False).head(MAX_BARS)
     data = ordered(
         first,
@@ -148,7 +152,7 @@ def word_pairs(frame: pd.DataFrame) -> Chart:
     )
 
 
-def thresholds(frame: pd.DataFrame) -> Chart:
+def thresholds(frame: pd.DataFrame) -> Drawn:
     data = ordered(frame)
     tips, colour = tooltips(data, ["layer", "mark", "threshold", "links", *_SCORES]), series(data)
     swept = data[data["mark"] != "as aligned"]
@@ -159,13 +163,13 @@ def thresholds(frame: pd.DataFrame) -> Chart:
         "mark:N", scale=kinds, legend=alt.Legend(title=None, orient="top", symbolStrokeColor=theme.INK)
     )
 
-    def panel(x: alt.X, y: alt.Y, marked: pd.DataFrame) -> alt.LayerChart:
+    def panel(x: alt.X, y: alt.Y, marked: pd.DataFrame) -> Drawn:
         curve = alt.Chart(swept).encode(x, y, colour, tooltip=tips)
         return (
             curve.mark_line(strokeWidth=1.5, clip=True).encode(order="threshold:Q")
             + curve.mark_point(filled=True, size=22, opacity=0.7, clip=True)
             + alt.Chart(marked)
-            .mark_point(size=150, strokeWidth=2, opacity=1)
+            .mark_point(size=200, strokeWidth=2.5, opacity=1)
             .encode(x, y, colour, shape, tooltip=tips)
         )
 
@@ -178,14 +182,14 @@ def thresholds(frame: pd.DataFrame) -> Chart:
     f05 = alt.Y("f05:Q", title="F0.5", scale=free, axis=percent)
     work = alt.Y("work_left:Q", title="work left", scale=alt.Scale(domain=[0, most]), axis=percent)
     small = [
-        panel(across, y, named[named["mark"] != other]).properties(width=280, height=120)
+        panel(across, y, named[named["mark"] != other]).properties(width=200, height=110)
         for y, other in ((f05, "least work"), (work, "best F0.5"))
     ]
-    both = alt.hconcat(trade.properties(width=320, height=300), alt.vconcat(*small))
+    both = alt.hconcat(trade.properties(width=280, height=280), alt.vconcat(*small))
     return both.properties(title="Precision against recall, over the threshold")
 
 
-def calibration(frame: pd.DataFrame) -> Chart:
+def calibration(frame: pd.DataFrame) -> Drawn:
     data = ordered(frame)
     unit, axis = alt.Scale(domain=[0, 1]), alt.Axis(**PERCENT)
     x = alt.X("probability:Q", title="probability given", scale=unit, axis=axis)
@@ -203,7 +207,7 @@ def calibration(frame: pd.DataFrame) -> Chart:
     return marks.properties(width=320, height=320, title=title)
 
 
-def fates(frame: pd.DataFrame) -> Chart:
+def fates(frame: pd.DataFrame) -> Drawn:
     summary = frame if "count" in frame else summarised(frame, "layer", "fate")
     data = ordered(summary, label=summary["fate"])
     hues = [theme.RIGHT, theme.WRONG, theme.GREY, theme.MISSED, theme.RIGHT, theme.WRONG, theme.MISSED]
