@@ -144,6 +144,7 @@ class Inbox:
         started = editor.corpus[editor.layer].state(pair).status is Status.STARTED
         if started and (edit := editor.start.rethreshold(pair)):
             editor.corpus.edit(editor.layer, {pair: edit}, **self._how(request))
+        editor.redraw()
 
     def _on_visit(self, request: Request, reply: Reply) -> None:
         editor = self.editor
@@ -189,7 +190,7 @@ class Inbox:
         from alignwidget.analysis import pin
 
         editor, pair = self.editor, request["pair"]
-        if editor.readonly is False and editor.corpus[editor.layer][pair] is None:
+        if not editor.readonly and editor.corpus[editor.layer][pair] is None:
             editor.corpus.edit(
                 editor.layer, {pair: Edit("pin")}, start_from=editor.start, **self._how(request)
             )

@@ -41,7 +41,9 @@ class EditorView:
 
     def links(self, selector="[data-linked]"):
         """What is drawn, as in `0-0 1-2`."""
-        found = self.root.locator(f"[data-link]{selector}").evaluate_all("all => all.map(g => g.dataset.link)")
+        found = self.root.locator(f"[data-link]{selector}").evaluate_all(
+            "all => all.map(g => g.dataset.link)"
+        )
         return " ".join(sorted(found, key=lambda link: [int(k) for k in link.split("-")]))
 
     def expect_links(self, links, selector="[data-linked]"):

@@ -394,7 +394,7 @@ export class Controller {
       this.reveal(left[0] ?? this.cursor);
       const otherwise = scheme.complete ? "" : "; Enter again leaves them";
       this.say(
-        `${count(left.length, "word")} still unreviewed. F marks them as not translated${otherwise}.`,
+        `${count(left.length, "word")} still unreviewed. F marks the rest as not translated${otherwise}.`,
       );
       return;
     }

@@ -74,6 +74,14 @@ export const SECTIONS: Record<string, Binding[]> = {
   ],
   Link: [
     { keys: ["Space"], help: "link or unlink the selection", run: (c) => c.toggle() },
+    {
+      keys: ["."],
+      help: "link, and step down the diagonal",
+      run: (c) => {
+        if (!c.selected.every((at) => c.marks.has(at))) c.toggle();
+        c.move(1, 1);
+      },
+    },
     { keys: ["G"], help: "link, and complete the group", run: (c) => c.toggle("complete") },
     { keys: ["O"], help: "link, and drop these words' other links", run: (c) => c.toggle("only") },
     { keys: ["I"], help: "link the block's diagonal", run: (c) => c.toggle("diagonal") },
@@ -216,6 +224,7 @@ const BY_PLACE: Record<string, string> = {
   BracketLeft: "[",
   BracketRight: "]",
   Slash: "?",
+  Period: ".",
   Space: " ",
 };
 

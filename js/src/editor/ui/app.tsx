@@ -6,7 +6,7 @@ import { Lines } from "./lines";
 import { Matrix } from "./matrix";
 import { OpenPanel } from "./panels";
 import { Alerts } from "./safety";
-import { Header, Labels, Toolbar } from "./toolbar";
+import { Header, Toolbar } from "./toolbar";
 import { Sentence, words } from "./words";
 
 export function App({ c, closePanel }: { c: Controller; closePanel: () => void }) {
@@ -16,7 +16,6 @@ export function App({ c, closePanel }: { c: Controller; closePanel: () => void }
     <>
       {c.roams && <Header c={c} />}
       <Toolbar c={c} />
-      <Labels c={c} />
       <div class={c.panel ? "aw-body aw-covered" : "aw-body"}>
         <div
           class={`aw-stage aw-view-${c.view}`}

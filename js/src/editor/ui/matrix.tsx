@@ -8,7 +8,7 @@ import { gridGestures } from "./gestures";
 import { Glyph } from "./glyphs";
 import type { Word, Words } from "./words";
 
-const SLANT = (55 * Math.PI) / 180;
+const SLANT = (60 * Math.PI) / 180;
 const BADGE = 16;
 const LEGIBLE = 18;
 const ROOMY = 30;
@@ -89,8 +89,8 @@ export function Matrix({ c, all }: { c: Controller; all: Words }) {
   const extra =
     BADGE + 10 + (Object.keys(scheme.word_tags).length || c.session.state.tags.size ? 26 : 0);
   const left = Math.ceil(widths[0] + extra);
-  const reach = widths[1] + extra;
-  const top = Math.ceil(reach * Math.sin(SLANT)) + 12;
+  const reach = widths[1] + extra - BADGE;
+  const top = Math.ceil(reach * Math.sin(SLANT)) + BADGE + 4;
   const overhang = Math.ceil(reach * Math.cos(SLANT));
   const fitting = Math.floor(
     Math.min((room.width - left - overhang - 2) / columns, (room.height - top - 4) / rows, ROOMY),
@@ -105,9 +105,11 @@ export function Matrix({ c, all }: { c: Controller; all: Words }) {
 
   useLayoutEffect(() => {
     const el = scroller.current;
-    if (!el) return;
+    const stage = el?.parentElement;
+    if (!el || !stage) return;
     const measure = () => {
-      const height = Number.parseFloat(getComputedStyle(el).maxHeight) || 500;
+      const above = el.offsetTop - stage.offsetTop;
+      const height = Number.parseFloat(getComputedStyle(stage).maxHeight) - above;
       if (el.offsetWidth)
         setRoom((old) =>
           old.width === el.offsetWidth && old.height === height
@@ -117,8 +119,9 @@ export function Matrix({ c, all }: { c: Controller; all: Words }) {
     };
     const observer = new ResizeObserver(measure);
     observer.observe(el);
+    measure();
     return () => observer.disconnect();
-  }, []);
+  }, [key, pair]);
 
   // Scrolls the matrix alone: moving the page would take the toolbar from under the pointer.
   useLayoutEffect(() => {
@@ -166,9 +169,7 @@ export function Matrix({ c, all }: { c: Controller; all: Words }) {
         <div class="aw-corner" />
         <div class="aw-columns">
           {all.target.map((word) => (
-            <div class="aw-slot" key={word.token}>
-              <Label word={word} side="target" />
-            </div>
+            <Label key={word.token} word={word} side="target" />
           ))}
         </div>
         <div class="aw-rows">

@@ -94,6 +94,11 @@ function PairNumber({ c }: { c: Controller }) {
   );
 }
 
+function Done({ c }: { c: Controller }) {
+  const { doneLabel = "Done, next", onDone } = c.options;
+  return <Key c={c} keyName="Enter" label={doneLabel} primary edits={!onDone} />;
+}
+
 export function Header({ c }: { c: Controller }) {
   const { progress, filter, layer } = c.scene;
   const { status } = c.session.state;
@@ -127,6 +132,7 @@ export function Header({ c }: { c: Controller }) {
         </span>
       </span>
       <SaveState c={c} />
+      <Done c={c} />
     </div>
   );
 }
@@ -209,24 +215,15 @@ export function Toolbar({ c }: { c: Controller }) {
         <Tool c={c} keyName="K" label="Pin to the casebook" icon="pin" />
       </span>
       <Tool c={c} keyName="?" label="Help" icon="help" pressed={c.panel === "help"} />
-      <span class="aw-spacer" />
-      {c.scene.standalone ? (
-        <SaveState c={c} />
-      ) : (
-        <Key
-          c={c}
-          keyName="Enter"
-          label={c.options.doneLabel ?? "Done, next"}
-          primary
-          edits={!c.options.onDone}
-        />
-      )}
+      <Labels c={c} />
+      {!c.roams && <span class="aw-spacer" />}
+      {!c.roams && (c.scene.standalone ? <SaveState c={c} /> : <Done c={c} />)}
     </div>
   );
 }
 
 /** The controls for the selection and for the prealignment. */
-export function Labels({ c }: { c: Controller }) {
+function Labels({ c }: { c: Controller }) {
   const { scheme, threshold, empty, locked, proposed } = c.scene;
   if (locked) return null;
   const mark = c.marks.get(c.typed[0] ?? 0);
@@ -234,7 +231,7 @@ export function Labels({ c }: { c: Controller }) {
     tokens.length > 0 && tokens.every((token) => c.marks.has(token));
   const types = Object.entries(scheme.link_types);
   return (
-    <div class="aw-bar aw-labels">
+    <>
       <Key c={c} keyName="P" label="Possible" pressed={mark?.possible ?? false} />
       {types.length > 3 ? (
         <Key c={c} keyName="Shift+L" label="Link type">{`Type: ${mark?.type ?? "none"}`}</Key>
@@ -289,13 +286,8 @@ export function Labels({ c }: { c: Controller }) {
           </Key>
         </span>
       )}
-      <span class="aw-spacer" />
       {c.roams && threshold !== null && <Threshold c={c} value={threshold} />}
-      {proposed && (
-        <Key c={c} keyName="Shift+X" label="Clear prealignment">
-          Clear
-        </Key>
-      )}
-    </div>
+      {proposed && <Key c={c} keyName="Shift+X" label="Clear prealignment" />}
+    </>
   );
 }

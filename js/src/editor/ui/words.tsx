@@ -1,6 +1,7 @@
 // Words as running text, and the classes that give a word its state in every view.
 import { Fragment } from "preact";
-import { type Cell, cell } from "../annotation";
+import { useLayoutEffect, useRef } from "preact/hooks";
+import { type Cell, cell, isLink, sourceOf, targetOf } from "../annotation";
 import type { Controller, Side } from "../controller";
 import { direction, visible } from "../script";
 
@@ -43,8 +44,19 @@ export function words(c: Controller): Words {
 
 /** Words are not isolated from each other, so that a Latin name inside Arabic keeps its own order. */
 export function Sentence({ c, side, all }: { c: Controller; side: Side; all: Words }) {
+  const el = useRef<HTMLParagraphElement>(null);
+  // Above the matrix a long sentence shows a few lines: those with the word in the crosshair.
+  const at = c.hover ?? c.cursor;
+  const token = isLink(at) ? (side === "source" ? sourceOf : targetOf)(at) : null;
+  useLayoutEffect(() => {
+    const p = el.current;
+    const word = p?.querySelector<HTMLElement>(`[data-cell="${token}"]`);
+    if (!p || !word) return;
+    const lowest = word.offsetTop + word.offsetHeight + 4 - p.clientHeight;
+    p.scrollTop = Math.min(Math.max(p.scrollTop, lowest), word.offsetTop - 4);
+  }, [token]);
   return (
-    <p class={`aw-sentence aw-${side}`} dir={direction(c.scene[side])}>
+    <p ref={el} class={`aw-sentence aw-${side}`} dir={direction(c.scene[side])}>
       {all[side].map(({ token, text, classes, tag }) => (
         <Fragment key={token}>
           <span class={`aw-word ${classes}`} data-cell={token} data-tag={tag}>

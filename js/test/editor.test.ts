@@ -1,0 +1,211 @@
+import { afterEach, beforeEach, describe, expect, test, vi } from "vitest";
+import { cell, column, groupOf, isLink, product, row } from "../src/editor/annotation";
+import { Clock } from "../src/editor/clock";
+import { Controller } from "../src/editor/controller";
+import { keyName, press } from "../src/editor/keys";
+import { direction, visible } from "../src/editor/script";
+import { Session } from "../src/editor/session";
+
+const SCHEME = {
+  shape: "general",
+  possible: true,
+  link_types: {},
+  default_type: null,
+  word_tags: {},
+};
+
+function open(changes = {}, scheme = {}) {
+  const scene = {
+    ...{ serial: 1, key: "k", project: "p", pair: 0, empty: [], proposed: null, gold: null },
+    ...{ suggestions: [], annotators: [], disputes: [], hints: [], focus: null, threshold: null },
+    source: [..."abcde"],
+    target: [..."vwxyz"],
+    state: { action: "", status: "absent" },
+    scheme: { ...SCHEME, ...scheme },
+    ...changes,
+  };
+  const wire = { sent: [], deliver: null };
+  const session = new Session(
+    {
+      send: (message) => wire.sent.push(message),
+      on: (_, deliver) => Object.assign(wire, { deliver }),
+    },
+    null,
+  );
+  wire.deliver({ type: "scene", scene });
+  const c = new Controller(session);
+  c.follow();
+  return {
+    c,
+    session,
+    wire,
+    scene,
+    keys: (...names) => names.map((name) => press(c, name)),
+    click: (i, j, manner = "plain") => c.sweep(cell(i, j), cell(i, j), manner),
+    links: () =>
+      [...c.marks.keys()]
+        .filter(isLink)
+        .map((at) => `${row(at)}-${column(at)}`)
+        .sort()
+        .join(" "),
+  };
+}
+
+const proposed = (...links) => ({
+  proposed: links,
+  state: {
+    action: "",
+    status: "proposed",
+    marks: links.map((l) => [...l, [false, null, 0.9, "proposed"]]),
+  },
+});
+
+beforeEach(() => vi.useFakeTimers());
+afterEach(() => vi.useRealTimers());
+
+describe("linking", () => {
+  test("one drag fills a block, and the same drag empties it", () => {
+    const { c, click, links } = open();
+    click(1, 1);
+    c.sweep(cell(1, 1), cell(2, 2), "plain");
+    expect(links()).toBe("1-1 1-2 2-1 2-2");
+    c.sweep(cell(2, 2), cell(1, 1), "plain");
+    expect(links()).toBe("");
+  });
+
+  test.each([
+    ["groups", "plain"],
+    ["general", "complete"],
+  ])("a discontinuous 2 by 3 group takes four clicks in the %s shape", (shape, manner) => {
+    const { c, click, links } = open({}, { shape });
+    for (const [i, j] of [
+      [0, 0],
+      [0, 2],
+      [0, 4],
+      [3, 0],
+    ])
+      click(i, j, manner);
+    expect(links()).toBe("0-0 0-2 0-4 3-0 3-2 3-4");
+    expect([...c.completed]).toEqual([cell(3, 2), cell(3, 4)]);
+  });
+
+  test("groups stay complete and one-to-many stays so, whatever is pressed", () => {
+    let seed = 7;
+    const random = (n) => {
+      seed = (seed * 48271) % 2147483647;
+      return seed % n;
+    };
+    for (const shape of ["groups", "one-to-many"]) {
+      const { c, keys } = open({}, { shape });
+      const actions = ["Space", "Space", "G", "O", "I", "Delete", "S", "T", "P", "Y", "X"];
+      for (let k = 0; k < 400; k++) {
+        c.cursor = cell(random(5), random(5));
+        c.anchor = random(3) ? null : cell(random(5), random(5));
+        keys(actions[random(actions.length)]);
+        const links = [...c.marks.keys()].filter(isLink);
+        const forced = links.flatMap((at) => product(groupOf(c.marks, [at]).tokens));
+        if (shape === "groups") expect(forced.filter((at) => !c.marks.has(at))).toEqual([]);
+        else expect(new Set(links.map(column)).size).toBe(links.length);
+      }
+    }
+  });
+
+  test("picked words make a group from the keyboard", () => {
+    const { keys, links } = open();
+    keys("Q", "W", "ArrowDown", "ArrowDown", "Q", "Space");
+    expect(links()).toBe("0-0 2-0");
+  });
+
+  test("a type and being possible do not touch each other", () => {
+    const { c, keys } = open({}, { link_types: { COR: "", INC: "" }, default_type: "COR" });
+    keys("Space", "2");
+    expect(c.marks.get(cell(0, 0))).toMatchObject({ type: "INC", possible: false });
+    keys("P", "1");
+    expect(c.marks.get(cell(0, 0))).toMatchObject({ type: "COR", possible: true });
+  });
+});
+
+describe("reviewing", () => {
+  test("one key takes a suggestion, and clearing spares what was confirmed", () => {
+    const { keys, links } = open({ ...proposed([1, 1], [2, 2]), suggestions: [[0, 3, 0.4]] });
+    keys("Y", "J", "J", "Y", "Shift+X");
+    expect(links()).toBe("0-3 1-1");
+  });
+
+  test("done points out unreviewed words first, and a complete scheme insists", () => {
+    for (const complete of [false, true]) {
+      const { session, keys } = open(proposed([0, 0]), { complete });
+      keys("Enter");
+      expect([session.state.status, session.notice]).toEqual([
+        "proposed",
+        expect.stringContaining("8 words"),
+      ]);
+      keys("Enter");
+      expect(session.state.status).toBe(complete ? "proposed" : "done");
+    }
+  });
+
+  test("one key settles a dispute and goes to the next", () => {
+    const disputes = [
+      [0, 1, ["A"]],
+      [2, 2, ["B"]],
+      [3, 4, ["A"]],
+    ];
+    const { keys, links } = open({ annotators: ["A", "B"], disputes });
+    keys("Y", "X", "Y");
+    expect(links()).toBe("0-1 3-4");
+  });
+});
+
+describe("the conversation with Python", () => {
+  test("unanswered edits are sent again in order, and stay on screen under an older scene", () => {
+    const { session, wire, scene, click, links } = open();
+    click(0, 0);
+    click(1, 1);
+    expect([wire.sent.length, session.saveState]).toEqual([1, "saving"]);
+    vi.advanceTimersByTime(3000);
+    const { client, batch, requests } = wire.sent[1];
+    expect([requests.map((r) => r.id), session.saveState]).toEqual([
+      [`${client}:1`, `${client}:2`],
+      "offline",
+    ]);
+    wire.deliver({ type: "scene", scene: { ...scene, serial: 2 } });
+    expect(links()).toBe("0-0 1-1");
+    const settled = { [requests[0].id]: null, [requests[1].id]: "no" };
+    wire.deliver({
+      type: "scene",
+      scene: { ...scene, serial: 3 },
+      client,
+      batch,
+      settled,
+      failure: null,
+    });
+    expect([session.saveState, session.refused.length]).toEqual(["saved", 1]);
+  });
+
+  test("active time leaves out breaks and hidden time", () => {
+    let now = 0;
+    const clock = new Clock(() => now);
+    for (now of [0, 5, 500, 503]) clock.tick();
+    clock.pause();
+    for (now of [510, 512]) clock.tick();
+    expect([clock.take(), clock.take()]).toEqual([10, 0]);
+  });
+});
+
+test("keys keep their place on an Arabic layout, and symbols their name", () => {
+  expect(keyName({ key: "س", code: "KeyS" })).toBe("S");
+  expect(keyName({ key: "[", code: "Digit8", ctrlKey: true, altKey: true })).toBe("[");
+  expect(keyName({ key: "?", code: "Slash", shiftKey: true })).toBe("?");
+  expect(keyName({ key: "z", code: "KeyZ", metaKey: true, shiftKey: true })).toBe("Ctrl+Shift+Z");
+});
+
+test("a sentence runs the way most of its words do, and no token is invisible", () => {
+  expect(direction(["NATO", "*T*", "قال", "إن"])).toBe("rtl");
+  expect(["\u00a0", "\u200b", "a\u202eb", "می\u200cرود"].map(visible)).toEqual([
+    "␣",
+    "⬚",
+    "a⬚b",
+    "می\u200cرود",
+  ]);
+});

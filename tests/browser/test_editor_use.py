@@ -1,0 +1,145 @@
+"""The editor in JupyterLab, by mouse and by keyboard."""
+
+from editing import EditorView
+from lab import until
+from playwright.sync_api import expect
+
+CELLS = "jupyterapp.shell.currentWidget.content.widgets.map(cell => cell.model.type)"
+ACTIVE = "jupyterapp.shell.currentWidget.content.activeCellIndex"
+
+
+def widget(source, target, links=""):
+    return f"import alignwidget as aw\nw = aw.AlignmentWidget(aw.Alignment({source!r}, {target!r}, {links!r}))\nw"
+
+
+def test_python_and_every_view_hold_the_same_links(lab):
+    notebook = lab.open([widget("red door", "porte rouge"), "w"], run=False)
+    notebook.run_cells(0)
+    EditorView(notebook.page).click(0, 1)
+    notebook.run_cells(1)
+    first, second = EditorView(notebook.page), EditorView(notebook.page, 1)
+    second.expect_links("0-1")
+    second.click(1, 0)
+    first.expect_links("0-1 1-0")
+    notebook.expect("w.alignment.to_pharaoh()", "0-1 1-0")
+    notebook.page.evaluate(f"{ACTIVE} = 0")
+    notebook.command("notebook:clear-cell-output")
+    expect(notebook.page.locator(".aw-editor")).to_have_count(1)
+    notebook.run("for k in range(3000): w.alignment = w.alignment.toggle(1, 1)")
+    notebook.run("w.alignment = w.alignment.replace(links='0-0')")
+    first.expect_links("0-0")
+    assert (notebook.errors, notebook.outside_requests) == ([], [])
+
+
+def test_keys_act_on_the_matrix_and_not_on_the_notebook(lab):
+    notebook = lab.open([widget("a b c", "x y z"), "1", "2"])
+    page, editor = notebook.page, EditorView(notebook.page)
+    editor.click(0, 0)
+    editor.press("ArrowDown", "ArrowDown", "ArrowUp", "ArrowRight", "ArrowRight", "ArrowLeft", "Space")
+    notebook.expect("w.alignment.to_pharaoh()", "0-0 1-1")
+    editor.press(*"njqwgoiyxstuepfbrklvvv+-00", "Enter", "Delete", "Shift+X", "z", "Shift+Z", *"am1dd")
+    assert (page.evaluate(CELLS), page.evaluate(ACTIVE)) == (["code"] * 3, 0)
+    expect(editor.stage).to_be_focused()
+
+    editor.press("Escape", "b")
+    until(lambda: len(page.evaluate(CELLS)) == 4, 20)
+
+    editor.click(2, 2)
+    notebook.run("old = w")
+    editor.press("Shift+Enter")
+    notebook.expect("w is old", False)
+
+
+def test_right_to_left_text_and_markup_are_shown_as_they_are(lab):
+    notebook = lab.open([widget("the dog saw the cat", "הכלב ראה את החתול .", "0-0 1-0 2-1 3-3 4-3")])
+    editor = EditorView(notebook.page)
+    expect(editor.root.locator(".aw-label.aw-source")).to_have_text(["the", "dog", "saw", "the", "cat"])
+    places = [editor.word("target", j).bounding_box()["x"] for j in range(5)]
+    assert places == sorted(places, reverse=True)
+    editor.click(4, 3)
+    notebook.expect("w.alignment.to_pharaoh()", "0-0 1-0 2-1 3-3")
+
+    notebook.run("w.alignment = aw.Alignment('<img/src=x> \\u00a0', 'زار New York أمس اليوم')")
+    expect(editor.root.locator(".aw-label.aw-source")).to_have_text(["<img/src=x>", "␣"])
+    visited, new, york, yesterday = (editor.word("target", j).bounding_box()["x"] for j in range(4))
+    assert yesterday < new < york < visited
+
+
+def test_a_days_work_in_all_three_views(lab):
+    setup = """import alignwidget as aw
+corpus = aw.Corpus(["a b c *T*-1", "d e", "f g"], ["w x y z", "u v", "s t"], scheme="ldc-arabic")
+corpus["pre"] = [pair.replace(links="0-0") for pair in corpus]
+mine = corpus.ensure_layer("annotator")
+aw.Editor(corpus, start_from="pre")"""
+    notebook = lab.open([setup])
+    editor = EditorView(notebook.page)
+    editor.expect_links("0-0", "[data-change=unconfirmed]")
+    editor.click(1, 1, to=(1, 2))
+    editor.click(2, 1)
+    editor.expect_links("0-0 1-1 1-2 2-1 2-2")
+    expect(editor.root).to_contain_text("Added 1 link to complete the group")
+    editor.press("2", "Shift+S", "1", "e", "c", *"odd", "Enter", "Enter")
+    expect(editor.root.locator(".aw-word.aw-wanted")).to_have_text(["z"])
+    # The keys after F are typed before the next pair has arrived, and belong to it.
+    editor.press("f", "ArrowDown", "ArrowRight", "Space")
+    editor.expect_pair(1)
+    notebook.expect("mine[1] and mine[1].to_pharaoh()", "0-0 1-1")
+    assert notebook.eval("(mine[0].status, mine[0].comment, mine[0].tags[2, None], mine[0].unreviewed)") == [
+        *("done", "odd", "GLU"),
+        [],
+    ]
+    assert notebook.eval("list(mine[0].types.values())") == ["COR", "COR", *["INC"] * 4, "COR"]
+
+    editor.press("v")
+    editor.word("source", 1).drag_to(editor.word("target", 1))
+    editor.expect_links("0-0")
+    editor.press("v")
+    editor.word("source", 1).click()
+    editor.word("target", 0).click()
+    editor.word("source", 0).hover()
+    expect(editor.root.locator(".aw-word.aw-lit")).to_have_text(["d", "e", "u"])
+
+    editor.press("l", "g")
+    expect(editor.root.locator(".aw-pairs button")).to_have_count(1)
+    editor.press("ArrowDown", "Enter")
+    editor.expect_pair(2)
+    editor.press("r", "z", "z")
+    editor.expect_pair(1)
+    notebook.expect("(mine[1].to_pharaoh(), mine[2])", ["0-0", None])
+    assert notebook.eval("corpus.log.to_frame().seconds.sum()") > 0
+    assert notebook.errors == []
+
+
+def test_labels_of_a_long_pair_stay_in_view_and_fit_shows_it_whole(lab):
+    words = " ".join(f"w{k}" for k in range(150))
+    notebook = lab.open([widget(words, words)])
+    editor = EditorView(notebook.page)
+    editor.click(0, 0)
+    editor.press("End", *["PageDown"] * 15, "Space")
+    notebook.expect("w.alignment.to_pharaoh()", "0-0 149-149")
+    for side in ("source", "target"):
+        expect(editor.root.locator(f".aw-label.aw-{side}").last).to_be_in_viewport()
+    editor.press("0")
+    for link in ("0-0", "149-149"):
+        expect(editor.root.locator(f'[data-link="{link}"]')).to_be_in_viewport()
+
+
+def test_closed_editors_leave_no_listeners_or_elements(lab):
+    notebook = lab.open(["import alignwidget as aw, ipywidgets\nbox = ipywidgets.VBox()\nbox"])
+    devtools = notebook.page.context.new_cdp_session(notebook.page)
+    editors = notebook.page.locator(".aw-editor .aw-grid")
+
+    def counts_after(rounds):
+        for _ in range(rounds):
+            notebook.run("box.children = [aw.AlignmentWidget(aw.Alignment('a b', 'c')) for _ in range(20)]")
+            expect(editors).to_have_count(20)
+            notebook.run("old, box.children = box.children, []\nfor w in old: w.close()")
+            expect(editors).to_have_count(0)
+        notebook.page.wait_for_timeout(500)
+        for _ in range(2):
+            devtools.send("HeapProfiler.collectGarbage")
+        return devtools.send("Memory.getDOMCounters")
+
+    before, after = counts_after(1), counts_after(10)
+    assert after["jsEventListeners"] - before["jsEventListeners"] < 100
+    assert after["nodes"] - before["nodes"] < 1000

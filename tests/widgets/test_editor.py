@@ -1,0 +1,149 @@
+"""The Python half of the editor, spoken to as the browser speaks to it."""
+
+import gc
+import itertools
+import json
+import weakref
+
+import pandas as pd
+import pytest
+
+import alignwidget as aw
+from alignwidget.core.table import LinkTable
+
+LINK = [False, None, None, "manual"]
+numbers = itertools.count()
+
+
+class Browser:
+    def __init__(self, editor):
+        self.editor, self.messages = editor, []
+        editor.send = lambda message: self.messages.append(json.loads(json.dumps(message)))
+        self.sync()
+
+    def request(self, op, **fields):
+        return {
+            "op": op,
+            "id": f"tab:{next(numbers)}",
+            "key": self.editor.key,
+            "pair": self.editor.pair,
+        } | fields
+
+    def sync(self, *requests):
+        self.editor._on_message(None, {"type": "sync", "client": "tab", "batch": 0, "requests": requests}, [])
+        return self.messages[-1]
+
+    def ask(self, op, **fields):
+        return self.sync(self.request(op, **fields))
+
+    def edit(self, **edit):
+        return self.ask("edit", edit=edit)
+
+
+@pytest.fixture
+def corpus():
+    corpus = aw.Corpus(["a b c", "d e", "f"], ["x y z", "u V", "w"])
+    found = LinkTable.build(3, [0, 0, 0], [0, 1, 2], [0, 1, 2], probability=[0.9, 0.7, 0.4])
+    proposed = LinkTable.build(3, [0, 0], [0, 1], [0, 1], probability=[0.9, 0.7])
+    corpus["pre"] = aw.Layer(corpus.source, corpus.target, proposed, candidates=found, threshold=0.6)
+    corpus["gold"] = [pair.replace(links="0-0") for pair in corpus]
+    return corpus
+
+
+def test_a_batch_sent_twice_is_carried_out_once(corpus):
+    browser = Browser(aw.Editor(corpus))
+    batch = [browser.request("edit", edit={"marks": [[k, k, LINK]]}) for k in (0, 1)] + [
+        browser.request("undo")
+    ]
+    browser.sync(*batch)
+    browser.sync(*batch)
+    Browser(aw.Editor(corpus)).sync(*batch)
+    assert corpus["annotator"][0].links == {(0, 0)}
+    assert [change.kind for change in corpus.log.select("annotator")] == ["layer", "do", "do", "undo"]
+
+
+def test_a_bad_edit_is_refused_and_holds_up_no_other(corpus):
+    browser = Browser(aw.Editor(corpus))
+    reply = browser.sync(*(browser.request("edit", edit={"marks": [[i, 0, LINK]]}) for i in (9, 1)))
+    assert ["outside" in (why or "") for why in reply["settled"].values()] == [True, False]
+    assert corpus["annotator"][0].links == {(1, 0)}
+
+
+def test_an_edit_made_on_a_stale_view_overwrites_nothing(corpus):
+    browser = Browser(aw.Editor(corpus))
+    corpus["annotator"][0] = corpus[0].replace(comment="theirs")
+    reply = browser.ask("edit", edit={"comment": "mine"}, seen={"comment": ""})
+    assert "someone else" in next(iter(reply["settled"].values()))
+    assert corpus["annotator"][0].comment == "theirs"
+
+
+def test_hidden_gold_is_sent_only_once_the_pair_is_done_and_later_edits_are_marked(corpus):
+    browser = Browser(aw.Editor(corpus, gold="gold", show_gold=False))
+    browser.edit(marks=[[1, 1, LINK]])
+    assert [message["scene"]["gold"] for message in browser.messages] == [None, None]
+    assert browser.edit(status="done")["scene"]["gold"] == [[0, 0, False]]
+    assert corpus.log.edited_with_gold("annotator") == set()
+    browser.edit(marks=[[0, 0, LINK]])
+    assert corpus.log.edited_with_gold("annotator") == {0}
+
+
+def test_the_threshold_moves_untouched_links_alone(corpus):
+    browser = Browser(aw.Editor(corpus, start_from="pre"))
+    browser.ask("threshold", value=0.8)
+    assert (browser.editor.alignment.links, corpus["annotator"][0]) == ({(0, 0)}, None)
+    browser.edit(marks=[[0, 0, None], [0, 2, LINK]])
+    browser.ask("threshold", value=0.3)
+    assert corpus["annotator"][0].links == {(0, 2), (1, 1), (2, 2)}
+    browser.ask("threshold", value=1)
+    assert corpus["annotator"][0].links == {(0, 2)}
+
+
+def test_undo_goes_back_to_the_pair_that_it_changes(corpus):
+    browser = Browser(aw.Editor(corpus, start_from="pre"))
+    browser.edit(action="done", status="done")
+    assert browser.ask("open", to="unfinished")["scene"]["pair"] == 1
+    assert browser.ask("undo")["scene"]["pair"] == 0
+    assert corpus["annotator"][0] is None
+
+
+def test_the_list_follows_a_data_frame_text_and_status(corpus):
+    editor = aw.Editor(corpus, pairs=pd.DataFrame({"pair": [2, 1, 2]}))
+    browser = Browser(editor)
+
+    def listed(text="", status="all"):
+        return [row["pair"] for row in browser.ask("list", text=text, status=status)["page"]["rows"]]
+
+    browser.edit(flagged=True)
+    assert (editor.pair, listed(), listed("v d"), listed(status="flagged")) == (2, [2, 1], [1], [2])
+    with pytest.raises(aw.InputError):
+        editor.pairs = [3]
+
+
+def test_adjudication_fills_in_what_all_agree_on_and_names_who_chose_the_rest(corpus):
+    for name, links, status in [("A", "0-0 1-1", "done"), ("B", "0-0 2-2", "done"), ("C", "1-2", "started")]:
+        corpus.ensure_layer(name)[0] = corpus[0].replace(links=links, status=status)
+    editor = aw.Editor(corpus, "final", annotators=["A", "B", "C"])
+    assert editor.alignment.links == {(0, 0)}
+    assert editor.scene()["disputes"] == [(1, 1, ["A"]), (2, 2, ["B"])]
+
+
+def test_the_alignment_trait_follows_the_browser_and_takes_any_pair():
+    widget, seen = aw.AlignmentWidget(aw.Alignment("a b", "c d")), []
+    widget.observe(lambda change: seen.append(change.new.to_pharaoh()), "alignment")
+    browser = Browser(widget)
+    late = browser.request("edit", edit={"marks": [[0, 0, None]]})
+    browser.edit(marks=[[0, 1, LINK]])
+    widget.alignment = widget.alignment.link(1, 0)
+    widget.alignment = aw.Alignment("e", "f", "0-0")
+    assert browser.sync(late)["scene"]["source"] == ["e"]
+    assert seen == ["0-1", "0-1 1-0", "0-0"]
+
+
+def test_a_closed_editor_is_freed_and_no_text_is_in_its_saved_state(corpus):
+    editor = aw.Editor(corpus, gold="gold")
+    assert all(name.startswith("_") for name in set(editor.get_state()) - {"layout", "tabbable", "tooltip"})
+    alive = weakref.ref(editor)
+    editor.close()
+    del editor
+    gc.collect()
+    assert alive() is None
