@@ -13,6 +13,7 @@ from alignwidget.core.errors import InputError, Notice, StorageError
 COMMANDS = {
     "demo": "Open the quick-start notebook in JupyterLab.",
     "align": "Align parallel text and write the links.",
+    "symmetrize": "Combine the two directions of any aligner.",
     "score": "Score links against gold.",
     "convert": "Convert alignments from one format to another.",
     "review": "Open the review screen on a project file.",

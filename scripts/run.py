@@ -1,0 +1,92 @@
+"""Set up whatever is missing, then run the demo, the tests or the checks. Needs only Python and Node.
+
+    python scripts/run.py demo [OPTIONS OF alignwidget demo]
+    python scripts/run.py test [OPTIONS OF pytest]
+    python scripts/run.py check
+
+Python packages go into .venv, and Node's into js/node_modules. The demo needs no Node.
+"""
+
+import os
+import shutil
+import subprocess
+import sys
+import venv
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parents[1]
+BIN = ROOT / ".venv" / ("Scripts" if os.name == "nt" else "bin")
+# pip installs this one, so that a processor-only build that it is set up to find is used.
+TORCH = "torch==2.13.0"
+
+
+def run(program: str, *arguments: str, cwd: Path = ROOT) -> None:
+    found = shutil.which(program, path=BIN) or shutil.which(program)
+    if found is None:
+        sys.exit(f"{program} is needed, and is not on PATH")
+    print("+", program, *arguments, flush=True)
+    if code := subprocess.call([found, *arguments], cwd=cwd):
+        sys.exit(code)
+
+
+def install(*requirements: str) -> None:
+    if not shutil.which("uv", path=BIN):
+        if not shutil.which("pip", path=BIN):
+            venv.create(BIN.parent, with_pip=True, symlinks=os.name != "nt")
+        run("python", "-m", "pip", "install", "--quiet", "uv")
+    run("uv", "pip", "install", "--quiet", "--python", str(BIN.parent), *requirements)
+
+
+def install_for_development() -> None:
+    install("--editable", ".[dask,tokenize]", "--group", "test", "--group", "lint")
+    run("python", "-m", "pip", "install", "--quiet", TORCH)
+    install("--editable", ".[neural]")
+    run("npm", "ci", "--silent", cwd=ROOT / "js")
+
+
+def install_browser() -> None:
+    if os.environ.get("ALIGNWIDGET_CHROMIUM") or shutil.which("chromium"):
+        return
+    if Path("/etc/debian_version").exists() and os.geteuid() == 0:
+        run("apt-get", "update", "-qq")
+        run("apt-get", "install", "-qq", "chromium", "fonts-noto-core", "fonts-noto-cjk")
+    else:
+        run("playwright", "install", "chromium")
+
+
+def demo(*arguments: str) -> None:
+    install("--editable", ".")
+    run("alignwidget", "demo", *arguments, cwd=Path.cwd())
+
+
+def test(*arguments: str) -> None:
+    install_for_development()
+    install_browser()
+    run("npm", "test", "--silent", cwd=ROOT / "js")
+    run("python", "-m", "pytest", *arguments)
+
+
+def check() -> None:
+    install_for_development()
+    run("ruff", "check")
+    run("ruff", "format", "--check")
+    run("mypy")
+    run("lint-imports")
+    run("npm", "run", "--silent", "check", cwd=ROOT / "js")
+    bundles = ROOT / "alignwidget" / "widgets" / "static"
+    before = {file: file.read_bytes() for file in bundles.iterdir()}
+    run("npm", "run", "--silent", "build", cwd=ROOT / "js")
+    if stale := [file.name for file in bundles.iterdir() if before.get(file) != file.read_bytes()]:
+        sys.exit(f"These bundles did not match their source, and are now rebuilt: {', '.join(stale)}")
+
+
+if __name__ == "__main__":
+    match sys.argv[1:]:
+        case ["demo", *rest]:
+            demo(*rest)
+        case ["test", *rest]:
+            test(*rest)
+        case ["check"]:
+            check()
+        case _:
+            sys.exit(__doc__)
