@@ -24,12 +24,8 @@ def server_options(command: F) -> F:
 
 def serve_notebook(notebook: Path, *, port: int | None = None, open_browser: bool = True) -> None:
     """Run JupyterLab in a notebook's folder, open on that notebook."""
-    # Left to itself, JupyterLab asks other hosts for news, updates and a list of extensions.
-    quiet = {
-        "LabApp.extension_manager": "readonly",
-        "LabApp.news_url": "None",
-        "LabApp.check_for_updates_class": "jupyterlab.NeverCheckForUpdate",
-    }
+    # The default extension manager asks PyPI for its list.
+    quiet = {"LabApp.extension_manager": "readonly", "LabApp.log_level": "ERROR"}
     page = f"lab/tree/{quote(notebook.name)}"
     _serve(notebook.parent, page, quiet, None, str(notebook), port, open_browser)
 
@@ -49,8 +45,7 @@ def serve_code(
     """
     import nbformat
 
-    templates = [str(Path(__file__).with_name("jupyter")), os.environ.get("JUPYTER_PATH")]
-    os.environ.update(env or {}, JUPYTER_PATH=os.pathsep.join(filter(None, templates)))
+    os.environ.update(env or {})
     cell = nbformat.v4.new_code_cell(code)  # type: ignore[no-untyped-call]
     kernel = {"name": "python3", "display_name": "Python 3", "language": "python"}
     notebook = nbformat.v4.new_notebook(cells=[cell], metadata={"title": title, "kernelspec": kernel})  # type: ignore[no-untyped-call]
@@ -76,6 +71,9 @@ def _serve(
     import zmq
     from jupyter_server.serverapp import ServerApp
 
+    for name in ("JUPYTER_PATH", "JUPYTER_CONFIG_PATH"):  # our page template, and no news prompt
+        places = [str(Path(__file__).with_name("jupyter")), os.environ.get(name)]
+        os.environ[name] = os.pathsep.join(filter(None, places))
     # A browser keeps unconfirmed edits for each port, so the port should not vary between runs.
     wanted = 20_000 + zlib.crc32(os.fsencode(key)) % 10_000 if port is None else port
     token = secrets.token_hex(24)
@@ -105,5 +103,6 @@ def _serve(
     server.web_app.settings.update(mathjax_url=None, mathjax_config=None)  # or Voilà loads it from a CDN
     if wanted and server.port != wanted:
         click.echo(f"Note: port {wanted} is taken; this may be running already in another window.", err=True)
-    click.echo(f"Running until you press Ctrl+C, at\n\n    {server.connection_url}{page}?token={token}\n")
+    message = f"Running until you press Ctrl+C, at\n\n    {server.connection_url}{page}?token={token}\n"
+    server.io_loop.add_callback(click.echo, message)  # by then the server is listening
     server.start()

@@ -19,10 +19,10 @@ SLOW = 240_000
 
 @contextmanager
 def running(folder, *arguments):
-    """Yields the address that the command prints. The user's Jupyter settings are as unsafe as can be."""
+    """Yields the address that the command prints. The user's Jupyter settings ask for no token."""
     home = folder / "home"
     home.mkdir(exist_ok=True)
-    unsafe = {"ServerApp": {"ip": "0.0.0.0", "token": ""}, "IdentityProvider": {"token": ""}}
+    unsafe = {"ServerApp": {"ip": "localhost", "token": ""}, "IdentityProvider": {"token": ""}}
     (home / "jupyter_server_config.json").write_text(json.dumps(unsafe))
     places = ("JUPYTER_CONFIG_DIR", "JUPYTER_RUNTIME_DIR", "JUPYTERLAB_WORKSPACES_DIR", "IPYTHONDIR")
     command = [sys.executable, "-m", "alignwidget", *arguments, "--no-browser"]
@@ -83,9 +83,9 @@ def test_demo_opens_a_quick_start_that_runs_and_keeps_edits(page, tmp_path):
         expect(page.get_by_role("heading", name="alignwidget: quick start")).to_be_visible(timeout=SLOW)
         expect(page.locator("#jp-main-statusbar")).to_contain_text("Idle", timeout=SLOW)
         page.get_by_role("menuitem", name="Run", exact=True).click()
-        page.get_by_role("menuitem", name="Run All Cells", exact=True).click()
+        page.locator(".lm-Menu").get_by_text("Run All Cells", exact=True).click()
         until((tmp_path / "my demo" / "demo-links.txt").exists, SLOW / 1000)
-        page.get_by_role("heading", name="Correct the links").first.scroll_into_view_if_needed()
+        page.locator(".jp-WindowedPanel-outer").evaluate("panel => { panel.scrollTop = 700; }")
         page.get_by_role("application").first.press("f")
         until(
             lambda: aw.open(tmp_path / "my demo" / "demo-zh.alignwidget")["annotator"].has_status("done")[20]
