@@ -77,12 +77,14 @@ class StoredLog(Log):
         self, path: Path, reading: Callable[[], AbstractContextManager[Connection]], n_pairs: int, length: int
     ) -> None:
         self._path, self._reading, self._n_pairs, self._length = path, reading, n_pairs, length
+        self.since_opening: list[Change] = []  # what can still be saved if the file is lost
         self._opened: dict[str, tuple[set[int], set[int]]] = {}
 
     def extend(self, changes: Iterable[Change]) -> None:
         """Take note of changes that are in the file already."""
         for change in changes:
             self._length += 1
+            self.since_opening.append(change)
             if change.pair is not None and change.layer in self._opened:
                 opened, with_gold = self._opened[change.layer]
                 opened.add(change.pair)

@@ -52,7 +52,7 @@ def merge(paths: Iterable[PathLike] | Mapping[str, PathLike], *, combine: bool =
             merged, first = Corpus(corpus.source, corpus.target), path
         check_same_text(merged, corpus, f"{first} and {path}")
         changes = defaultdict(list)
-        for change in corpus.log:
+        for change in tqdm(corpus.log, "Reading the log", delay=1, leave=False):
             changes[change.layer].append(change)
         files.append(_File(label, Version.of(corpus, corpus.log), dict(changes)))
     assert merged is not None

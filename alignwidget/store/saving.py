@@ -48,8 +48,10 @@ def save(corpus: Corpus, path: PathLike, *, overwrite: bool = False, keep_open: 
                 corpus.refresh()
                 own.log.check_newest()
             except UnusableError:
-                notify(f"{own.path} is gone, replaced or damaged, so this corpus is saved without its log")
-                own, log = None, Log()
+                notify(
+                    f"{own.path} is gone, replaced or damaged, so the saved log begins where it was opened"
+                )
+                own, log = None, Log(own.log.since_opening)
         if own and own.path == file and not own.closed:
             return
         stored = journal = None

@@ -108,10 +108,11 @@ def test_work_can_be_saved_again_after_its_file_was_deleted(path):
     corpus = aw.open(path)
     link(corpus, 0)
     path.unlink()
-    with pytest.warns(aw.Notice, match="without its log"):
+    with pytest.warns(aw.Notice, match="log begins where it was opened"):
         corpus.save(path)
     link(corpus, 1)
     assert contents(aw.open(path)) == contents(corpus)
+    assert [change.pair for change in aw.open(path).log] == [0, 1]
 
 
 def foreign_database(path):
