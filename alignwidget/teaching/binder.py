@@ -24,7 +24,8 @@ import shutil
 import sys
 from importlib.resources import files
 
-shutil.copytree(files("alignwidget") / "cli/jupyter/voila", f"{sys.prefix}/share/jupyter/voila", dirs_exist_ok=True)
+template = files("alignwidget") / "cli/jupyter/voila"
+shutil.copytree(template, f"{sys.prefix}/share/jupyter/voila", dirs_exist_ok=True)
 """
 _README = """\
 # {title}
@@ -84,7 +85,7 @@ def _write(lesson: Lesson, folder: Path, link: str, wheel: PathLike | None, url:
     (binder := folder / "binder").mkdir()
     lesson.save(folder / LESSON)
     kernel = {"name": "python3", "display_name": "Python 3", "language": "python"}
-    cell = {
+    cell: dict[str, object] = {
         "cell_type": "code",
         "id": "lesson",
         "source": _CELL,

@@ -104,6 +104,12 @@ class ClassReport:
         return table.sort_values(["trainees", "share"], ascending=False, kind="stable", ignore_index=True)
 
     @cached_property
+    def comments(self) -> pd.DataFrame:
+        """What trainees wrote about particular pairs."""
+        rows = {(a.pair, name, a.comment) for name, each in self.grades.items() for a in each.work.attempts}
+        return pd.DataFrame(sorted(row for row in rows if row[2]), columns=["pair", "trainee", "comment"])
+
+    @cached_property
     def corpus(self) -> Corpus:
         """The lesson's pairs with a layer of first tries for each trainee, for `review` or `agreement`."""
         corpus = self.lesson.to_corpus()

@@ -12,8 +12,11 @@ from alignwidget.core.errors import InputError
 from alignwidget.core.marks import Cell, Link, Mark, Status
 from alignwidget.core.ragged import Floats
 
+from .grading import check_gradable
+from .lesson import Lesson
 from .plan import Plan
 from .study import SIMULATED
+from .work import Attempt, Work
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -71,6 +74,25 @@ class Simulation:
             elif rng.random() < 0.5:
                 links.add((i, (j + 1) % len(gold.target)))
         return links
+
+    def take(self, lesson: Lesson, name: str, *, seed: int = 0) -> Work:
+        """The work of a simulated trainee who has one try at each pair, to try out a class report."""
+        check_gradable(lesson)
+        rng, answers, rows = np.random.default_rng(seed), [], []
+        for pair, exercise in enumerate(lesson.exercises):
+            assert exercise.gold is not None
+            offered = exercise.start.links
+            links = self._links(offered, exercise.gold, rng)
+            answers.append(exercise.start.replace(links=links))
+            rows.append(
+                (pair, len(exercise.start.source), len(offered), len(offered - links), len(links - offered))
+            )
+        table = pd.DataFrame(rows, columns=["pair", "tokens", "offered", "removed", "added"])
+        times = self.draw_seconds(table.assign(annotator=name, file=lesson.id), rng).tolist()
+        attempts = tuple(map(Attempt.of, range(len(lesson)), answers, times))
+        return Work.begin(lesson, SIMULATED + name).replace(
+            attempts=attempts, handed_in=lesson.mode == "test"
+        )
 
     def run(self, plan: Plan, *, gold: str = "gold", seed: int = 0) -> None:
         """Do the work of a started plan, through logged edits, as people would in the editor."""

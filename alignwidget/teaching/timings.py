@@ -2,6 +2,7 @@
 
 import csv
 import re
+import unicodedata
 from collections.abc import Callable
 from typing import Any
 
@@ -28,7 +29,7 @@ _YES = {"yes", "y", "true", "1", "g", "x", "prealigned", "pre-aligned"}
 _NO = {"no", "n", "false", "0", "blank"}
 _HEADINGS = {"condition": "prealigned", "pre-aligned": "prealigned", "f": "f1", "min": "minutes"}
 _REQUIRED = ("annotator", "file", "prealigned", "minutes")
-_GROUPED = r"[1-9]\d{0,2}(?:[,.'’ \u00a0\u202f]\d{3})+"
+_GROUPED = r"[1-9]\d{0,2}(?:[,.'’ ]\d{3})+"
 
 
 def _name(text: str) -> str:
@@ -89,7 +90,8 @@ _PARSERS: dict[str, Callable[[str], object]] = {
 def _text(value: Any) -> str:
     if pd.isna(value):
         return ""
-    return f"{value:.0f}" if isinstance(value, float) and value.is_integer() else str(value).strip()
+    text = f"{value:.0f}" if isinstance(value, float) and value.is_integer() else str(value)
+    return unicodedata.normalize("NFKC", text).strip()
 
 
 def _headings(cells: list[str]) -> list[str] | None:
@@ -102,7 +104,7 @@ def _grid(file: File) -> list[list[str]]:
     for separator in ",;\t":
         try:
             rows = csv.reader(file, delimiter=separator, skipinitialspace=True)
-            grid = [[cell.strip() for cell in row] for row in rows]
+            grid = [list(map(_text, row)) for row in rows]
         except csv.Error as error:
             raise file.error(f"this is not CSV: {error}", rows.line_num) from None
         if any(map(_headings, grid)):
@@ -114,10 +116,11 @@ def read_timings(table: pd.DataFrame | PathLike, encoding: str = "utf-8") -> pd.
     """Check a table with a row for each annotator and file, and give it the columns of a logged one."""
     path = None if isinstance(table, pd.DataFrame) else table
     if isinstance(table, pd.DataFrame):
-        grid = [list(map(_text, row)) for row in (table.columns, *table.itertuples(index=False))]
+        grid = [list(map(_text, row)) for row in [table.columns.tolist(), *table.to_numpy(object).tolist()]]
     else:
         grid = _grid(File(table, encoding))
     headings: list[str] = []
+    spellings: dict[tuple[str, str], str] = {}
     rows: dict[tuple[object, object], dict[str, object]] = {}
 
     def refuse(cause: str, line: int) -> InputError:
@@ -137,6 +140,8 @@ def read_timings(table: pd.DataFrame | PathLike, encoding: str = "utf-8") -> pd.
                     row[name] = parse(given.get(name, ""))
                 except ValueError as error:
                     raise refuse(f"{name} {given.get(name, '')!r} {error}", line) from None
+            for name in ("annotator", "file"):  # "ann" and "Ann" are one person
+                row[name] = spellings.setdefault((name, given[name].casefold()), given[name])
             if rows.setdefault((row["annotator"], row["file"]), row) is not row:
                 cause = f"annotator {row['annotator']} has file {row['file']} twice; give its total time once"
                 raise refuse(cause, line)

@@ -32,10 +32,13 @@ class Attempt(Struct, frozen=True, omit_defaults=True):
     """Active time, which leaves out idle time and a hidden tab."""
     review: str | None = None
     """The weak kind of case for which the pair was brought back."""
+    comment: str = ""
 
     @classmethod
     def of(cls, pair: int, answer: Alignment, seconds: float = 0.0, review: str | None = None) -> Self:
-        return cls(pair, mark_rows(answer), tag_rows(answer), round(min(seconds, 1e6), 1), review)
+        return cls(
+            pair, mark_rows(answer), tag_rows(answer), round(min(seconds, 1e6), 1), review, answer.comment
+        )
 
     def answer(self, lesson: Lesson) -> Alignment:
         """The answer on its text. Links that the lesson offered still count as prealigned."""
@@ -46,7 +49,13 @@ class Attempt(Struct, frozen=True, omit_defaults=True):
             cell: mark._replace(origin=Origin.PROPOSED) if cell in start.marks else mark
             for cell, mark in marks_of(self.marks).items()
         }
-        return Alignment(start.source, start.target, marks, tags={(i, j): tag for i, j, tag in self.tags})
+        return Alignment(
+            start.source,
+            start.target,
+            marks,
+            tags={(i, j): tag for i, j, tag in self.tags},
+            comment=self.comment,
+        )
 
 
 class Work(Struct, frozen=True, kw_only=True):

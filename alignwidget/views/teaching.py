@@ -170,6 +170,8 @@ def _parts(report: ClassReport) -> Iterator[offline.Part]:
             yield report.kinds.rename(columns={"kind": "kind of case"})
         yield from (missed_chart(report), links.assign(pair=links["pair"] + 1))
         yield from _hardest_pairs(report)
+    if len(comments := report.comments):
+        yield from (offline.Heading("Trainees' comments"), comments.assign(pair=comments["pair"] + 1))
     if lesson.credit:
         yield lesson.credit
 

@@ -1,0 +1,134 @@
+"""What the trainee's browser is told. `View` in js/src/lesson/wire.ts types it."""
+
+from functools import cache
+from importlib import import_module
+from threading import Thread
+from typing import Any
+
+import msgspec
+
+from alignwidget.core.corpus import Corpus
+from alignwidget.core.marks import Link
+from alignwidget.core.scores import score
+from alignwidget.teaching.course import may_see_gold, next_task
+from alignwidget.teaching.prose import prose
+from alignwidget.teaching.sitting import Sitting
+from alignwidget.teaching.tutorial import STEPS
+
+CHART_WIDTH = 560
+
+
+@cache
+def load_charts() -> Thread:
+    """Import the chart libraries in the background: they take seconds, which the first pairs can hide."""
+    thread = Thread(target=import_module, args=["alignwidget.views.teaching"], daemon=True)
+    thread.start()
+    return thread
+
+
+def _pair_state(sitting: Sitting, pair: int) -> str:
+    lesson, last, draft = sitting.lesson, sitting.last(pair), sitting.draft(pair)
+    if last is None:
+        return "new"
+    if may_see_gold(lesson, sitting.work, pair):
+        errors = lesson.exercises[pair].errors(sitting.work.first_tries[pair].answer(lesson))
+        return "errors" if errors.wrong or errors.missed else "right"
+    changed = draft and not sitting.work.handed_in and draft.answer(lesson) != last.answer(lesson)
+    return "changed" if changed else "submitted"
+
+
+def _feedback(sitting: Sitting) -> dict[str, Any] | None:
+    gold, answer = sitting.gold, sitting.answer
+    if gold is None or answer is None:
+        return None
+    exercise = sitting.lesson.exercises[sitting.task.pair]
+    errors = exercise.errors(answer)
+
+    def listed(links: frozenset[Link]) -> list[dict[str, Any]]:
+        return [{"cell": link, "planted": link in exercise.planted} for link in sorted(links)]
+
+    labels = [
+        (cell, answer.types.get(cell), kind) for cell, kind in gold.types.items() if cell in answer.marks
+    ]
+    labels += [(cell, answer.tags.get(cell), tag) for cell, tag in gold.tags.items()]
+    return {
+        "first": sum(attempt.pair == sitting.task.pair for attempt in sitting.work.attempts) == 1,
+        "f1": score(answer, gold).f1,
+        "right": len(errors.right),
+        "wrong": listed(errors.wrong),
+        "missed": listed(errors.missed),
+        "caught": len(exercise.planted - answer.links),
+        "labels": [{"cell": cell, "wanted": wanted} for cell, given, wanted in labels if given != wanted],
+        "explanations": [
+            {
+                "html": prose(each.text),
+                "kind": each.kind,
+                "cells": each.cells,
+                "missed": errors.touch(each.cells),
+            }
+            for each in exercise.explanations
+        ],
+    }
+
+
+def _results(sitting: Sitting) -> dict[str, Any] | None:
+    lesson, work = sitting.lesson, sitting.work
+    if (
+        sitting.phase != "results"
+        or not work.attempts
+        or not may_see_gold(lesson, work, work.attempts[0].pair)
+    ):
+        return None
+    load_charts().join()
+    from alignwidget.teaching.grading import grade
+    from alignwidget.views.paired import paired_chart
+    from alignwidget.views.teaching import progress_chart
+
+    result = grade(lesson, work)
+    # Trainees count pairs from 1, so the chart's corpus has an empty pair 0.
+    numbered = Corpus([""], [""]) + result.corpus
+    paired = paired_chart(
+        numbered,
+        "first try",
+        start_from="prealignment" if any(each.start.links for each in lesson.exercises) else None,
+        gold="gold",
+        pairs=sorted(pair + 1 for pair in work.first_tries),
+        width=CHART_WIDTH,
+    )
+    return {
+        "shortfalls": result.shortfalls,
+        **{name: getattr(result.first, name) for name in ("precision", "recall", "f1")},
+        "last_f1": result.last.f1,
+        "planted": result.planted,
+        "caught": result.caught,
+        "minutes": work.seconds / 60,
+        "kinds": result.kinds.to_dict("records"),
+        "paired": paired.to_dict(),
+        "progress": progress_chart(result, width=CHART_WIDTH - 100).to_dict(),
+    }
+
+
+def view(sitting: Sitting) -> dict[str, Any]:
+    """All of the screen but the editor. Nothing in it depends on gold that may not be seen yet."""
+    lesson, work, task = sitting.lesson, sitting.work, sitting.task
+    upcoming = next_task(lesson, work)
+    return {
+        "lesson": {
+            **{
+                name: getattr(lesson, name)
+                for name in ("id", "title", "mode", "pass_mark", "has_gold", "credit")
+            },
+            "guidelines": prose(lesson.guidelines),
+            "complete": lesson.scheme.complete,
+            "prealigned": any(each.start.links for each in lesson.exercises),
+        },
+        "phase": sitting.phase,
+        "pair": task.pair,
+        "review": task.review,
+        "next": upcoming and upcoming.pair,
+        "pairs": [_pair_state(sitting, pair) for pair in range(len(lesson))],
+        "steps": [{"title": step.title, "html": prose(step.text)} for step in STEPS],
+        "feedback": _feedback(sitting),
+        "results": _results(sitting),
+        "work": None if sitting.phase == "welcome" else msgspec.to_builtins(work),
+    }

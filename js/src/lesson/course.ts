@@ -1,0 +1,78 @@
+// The editor's session, with the lesson's own state and buttons. Every view of a screen shares it.
+import type { AnyModel } from "@anywidget/types";
+import { Session } from "../editor/session";
+import type { Ask } from "../editor/wire";
+import { download } from "../shared/dom";
+import { fileName, Shelf, withDraft } from "./keeping";
+import type { Action, LessonScene, View, Work } from "./wire";
+
+export class Course extends Session {
+  view: View | null = null;
+  readonly shelf = new Shelf();
+  /** The latest work, with the edits that Python has not confirmed. */
+  work: Work | null = null;
+  private asked = false;
+  private keptFor: unknown[] = [];
+
+  constructor(model: AnyModel) {
+    super(model, null);
+    model.on("msg:custom", (message: { type: string; view: View }) => {
+      if (message.type !== "lesson") return;
+      this.view = message.view;
+      this.changed();
+    });
+  }
+
+  /** Whether a button waits for its answer. */
+  get busy(): boolean {
+    return this.queue.some(({ op }) => (op as string) === "lesson");
+  }
+
+  override get moving(): boolean {
+    return super.moving || (this.busy && !this.offline);
+  }
+
+  get stepsDone(): boolean[] {
+    return (this.scene as LessonScene | null)?.steps_done ?? [];
+  }
+
+  act(action: Action): void {
+    if (this.offline || this.busy) return;
+    this.notice = "";
+    this.reportTime();
+    this.ask({ op: "lesson", ...action } as unknown as Ask);
+  }
+
+  /** What Enter does. */
+  primary(): void {
+    this.act({ action: this.view?.phase === "work" ? "submit" : "onward" });
+  }
+
+  download(work = this.work): void {
+    this.reportTime();
+    if (work) download(fileName(work), JSON.stringify(work));
+  }
+
+  override changed(): void {
+    if (this.scene && !this.asked) {
+      this.asked = true;
+      this.act({ action: "look" });
+    }
+    this.keep();
+    super.changed();
+  }
+
+  private keep(): void {
+    const { view, state } = this;
+    const scene = this.scene as LessonScene | null;
+    // A view and its scene arrive one after the other, and a draft needs both.
+    if (!view?.work || scene?.key !== view.key) return;
+    if (this.keptFor[0] === view && this.keptFor[1] === state) return;
+    this.keptFor = [view, state];
+    const waiting = this.queue.filter(({ key }) => key === scene.key);
+    const seconds = waiting.reduce((sum, request) => sum + (request.seconds ?? 0), scene.seconds);
+    const { work, pair, review } = view;
+    this.work = view.phase === "work" ? withDraft(work, state, { pair, review, seconds }) : work;
+    this.shelf.keep(this.work);
+  }
+}

@@ -1,0 +1,93 @@
+// Above every page of a lesson: its title, where the work is, and the row of pairs.
+import { Download, type Props } from "./parts";
+import type { PairState } from "./wire";
+
+const MEANINGS: Record<PairState, string> = {
+  new: "not submitted",
+  submitted: "submitted",
+  changed: "changed since it was submitted",
+  right: "all right at the first try",
+  errors: "had errors at the first try",
+};
+
+function Pairs({ course, view }: Props) {
+  const { mode, has_gold } = view.lesson;
+  const testing = mode === "test" && !view.work?.handed_in;
+  const reachable = (state: PairState, pair: number) =>
+    testing ||
+    (state === "new" ? pair === view.next || course.work?.drafts.at(-1)?.pair === pair : has_gold);
+  return (
+    <nav class="aw-pairs" aria-label="Pairs">
+      {view.pairs.map((state, pair) => (
+        <button
+          type="button"
+          key={pair}
+          data-state={state}
+          title={`Pair ${pair + 1}: ${MEANINGS[state]}`}
+          aria-current={pair === view.pair}
+          disabled={!reachable(state, pair)}
+          onClick={() => course.act({ action: "open", to: pair })}
+        >
+          {pair + 1}
+        </button>
+      ))}
+      <button
+        type="button"
+        aria-current={view.phase === "results"}
+        onClick={() => course.act({ action: "results" })}
+      >
+        {testing ? "Finish" : "My results"}
+      </button>
+    </nav>
+  );
+}
+
+export function Frame({ course, view }: Props) {
+  const { work, shelf } = course;
+  return (
+    <>
+      <header>
+        <h2 dir="auto">{view.lesson.title}</h2>
+        <span class="aw-mode">{view.lesson.mode}</span>
+        {work && (
+          <>
+            <span class="aw-muted aw-who">
+              <bdi>{work.trainee}</bdi> ·{" "}
+              {shelf.working ? (
+                "kept in this browser"
+              ) : (
+                <b class="aw-todo">not kept: download before you leave</b>
+              )}
+            </span>
+            <Download course={course} />
+          </>
+        )}
+      </header>
+      {work && view.phase !== "tutorial" && <Pairs course={course} view={view} />}
+    </>
+  );
+}
+
+export function Trouble({ course, view }: Props) {
+  const { work, offline } = course;
+  return (
+    <>
+      {offline && (
+        <div class="aw-trouble" role="alert">
+          <span>
+            <b>The server is slow, or has stopped.</b>{" "}
+            {work
+              ? "Your work is safe on this page. If this message stays, download your work, follow the lesson's link again, and choose “Continue from a file”."
+              : "If this message stays, follow the lesson's link again."}
+          </span>
+          {work && <Download course={course} primary />}
+        </div>
+      )}
+      {view.problem && (
+        <div class="aw-trouble" role="alert">
+          {view.problem}
+        </div>
+      )}
+    </>
+  );
+}

@@ -1,0 +1,16 @@
+import type { AnyWidget } from "@anywidget/types";
+import { Course } from "./course";
+import { mountLesson } from "./mount";
+
+const widget: AnyWidget = () => {
+  let course: Course;
+  return {
+    initialize({ model }) {
+      course = new Course(model);
+      return () => course.close();
+    },
+    render: ({ el, model }) => mountLesson(el, model, course),
+  };
+};
+
+export default widget;

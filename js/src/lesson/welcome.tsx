@@ -1,0 +1,116 @@
+// The first page: what the lesson is, and the ways to begin or to go on.
+import { useState } from "preact/hooks";
+import { submitted } from "./keeping";
+import { Do, type Props, Prose, plural } from "./parts";
+
+/** Far above any real work, and well under what a Jupyter server takes in one message. */
+const MAX_UPLOAD = 4_000_000;
+
+function Kept({ course, view }: Props) {
+  return course.shelf.list(view.lesson.id).map((work) => (
+    <div class="aw-kept" key={work.id}>
+      <span>
+        <b>
+          <bdi>{work.trainee}</bdi>
+        </b>
+        <br />
+        <span class="aw-muted">
+          {submitted(work)} of {view.pairs.length} submitted
+        </span>
+      </span>
+      <Do course={course} action={{ action: "resume", work: JSON.stringify(work) }} primary>
+        Continue
+      </Do>
+      <button type="button" onClick={() => course.download(work)}>
+        Download
+      </button>
+      <button
+        type="button"
+        onClick={() => {
+          if (!confirm(`Remove the work of ${work.trainee} from this browser?`)) return;
+          course.shelf.forget(work);
+          course.changed();
+        }}
+      >
+        Remove
+      </button>
+    </div>
+  ));
+}
+
+export function Welcome({ course, view }: Props) {
+  const { mode, pass_mark, guidelines, credit, has_gold } = view.lesson;
+  const [name, setName] = useState("");
+  const returning = course.shelf.list(view.lesson.id).length > 0;
+  const upload = async (input: HTMLInputElement) => {
+    const file = input.files?.[0];
+    if (!file) return;
+    const text = await file.slice(0, MAX_UPLOAD).text();
+    input.value = "";
+    course.act({ action: "resume", work: course.shelf.best(text) });
+  };
+  const feedback =
+    mode === "practice"
+      ? "After each one you see what was right and why, and may try again. Only first tries count."
+      : `This is a test. You can change your answers until you hand it in, and ${has_gold ? "then you see how you did" : "your trainer grades it"}.`;
+  return (
+    <div class="aw-welcome">
+      <div class="aw-stack">
+        <p class="aw-lead">
+          You will link the words that translate each other in{" "}
+          {plural(view.pairs.length, "sentence pair")}.
+        </p>
+        <p>{feedback}</p>
+        <p>
+          The pass mark is an F1 of {pass_mark}. F1 runs from 0 to 1, and falls with each wrong or
+          missed link.
+        </p>
+        {returning && (
+          <section class="aw-card">
+            <h3>Work kept in this browser</h3>
+            <Kept course={course} view={view} />
+          </section>
+        )}
+        <form
+          class="aw-card"
+          onSubmit={(event) => {
+            event.preventDefault();
+            course.act({ action: "begin", name });
+          }}
+        >
+          <h3>{returning ? "Start again" : "Start"}</h3>
+          <div class="aw-row">
+            <input
+              aria-label="Your name"
+              placeholder="Your name"
+              dir="auto"
+              required
+              maxLength={100}
+              value={name}
+              onInput={(event) => setName(event.currentTarget.value)}
+            />
+            <button
+              type="submit"
+              class={returning ? undefined : "aw-primary"}
+              disabled={course.offline}
+            >
+              Start the lesson
+            </button>
+          </div>
+          <p class="aw-muted">A short warm-up shows you the controls.</p>
+        </form>
+        <label class="aw-card">
+          <h3>Continue from a file</h3>
+          <input type="file" accept=".json" onChange={(event) => upload(event.currentTarget)} />
+        </label>
+        {credit && <p class="aw-muted aw-small">{credit}</p>}
+      </div>
+      {guidelines && (
+        <section>
+          <h3>Guidelines</h3>
+          <Prose html={guidelines} />
+        </section>
+      )}
+    </div>
+  );
+}
