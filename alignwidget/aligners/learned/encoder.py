@@ -1,0 +1,210 @@
+"""The multilingual encoder. This is the only module that needs torch."""
+
+import threading
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from functools import lru_cache
+from itertools import accumulate, chain, pairwise
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import numpy as np
+import torch
+import transformers
+from safetensors import safe_open
+
+from ...core.errors import InputError
+from .hub import LABSE, fetch
+from .similarity import HEADS, LAYERS, Encoded
+from .words import Floats, plain
+
+_BATCH = 512
+"""Subwords in each pass. It never varies, since matrix products round differently by shape."""
+_CONTEXT = 64
+"""Subwords on either side of a window's own part, in a sentence too long for one window."""
+_LONGEST_WORD = 24
+
+
+class _Window(NamedTuple):
+    """A stretch of one sentence's subwords, and the part of it that is kept."""
+
+    sentence: int
+    seen: range
+    kept: range
+
+    @property
+    def size(self) -> int:
+        return len(self.seen) + 2
+
+
+def _windows(sentence: int, length: int, limit: int) -> Iterator[_Window]:
+    if length <= limit:
+        yield _Window(sentence, range(length), range(length))
+        return
+    context = min(_CONTEXT, limit // 4)
+    for start in range(0, length, step := limit - 2 * context):
+        kept = range(start, min(start + step, length))
+        yield _Window(sentence, range(max(start - context, 0), min(kept.stop + context, length)), kept)
+
+
+def _batches(windows: list[_Window]) -> list[list[_Window]]:
+    """Pack windows end to end, longest first, so that next to nothing is padding."""
+    batches: list[list[_Window]] = []
+    room: list[int] = []
+    for window in sorted(windows, key=lambda each: -each.size):
+        at = next((k for k, free in enumerate(room) if free >= window.size), len(room))
+        if at == len(room):
+            batches.append([])
+            room.append(_BATCH)
+        batches[at].append(window)
+        room[at] -= window.size
+    return batches
+
+
+def _placement() -> tuple[torch.device, torch.dtype]:
+    """Choose a GPU where there is one, and 16 bits only where the hardware does them itself."""
+    if torch.cuda.is_available():
+        return torch.device("cuda"), torch.float16
+    if torch.backends.mps.is_available():
+        return torch.device("mps"), torch.float16
+    # Emulated bfloat16 is several times slower than float32.
+    native = torch.cpu._is_avx512_bf16_supported() or torch.cpu._is_amx_tile_supported()
+    return torch.device("cpu"), torch.bfloat16 if native else torch.float32
+
+
+@contextmanager
+def _quiet() -> Iterator[None]:
+    """Spare users a warning that lists every weight of the layers that we leave out."""
+    log = transformers.logging
+    level, bars = log.get_verbosity(), log.is_progress_bar_enabled()
+    log.set_verbosity_error()
+    log.disable_progress_bar()
+    try:
+        yield
+    finally:
+        log.set_verbosity(level)
+        if bars:
+            log.enable_progress_bar()
+
+
+class Encoder:
+    """The lower layers of a BERT model, given by its name on the Hugging Face hub or by its folder."""
+
+    def __init__(self, name: str) -> None:
+        try:
+            folder = fetch(name)
+            with _quiet():
+                config = transformers.AutoConfig.from_pretrained(folder)
+                if config.model_type != "bert" or config.num_hidden_layers < LAYERS[-1]:
+                    raise ValueError(f"it is not a BERT model of {LAYERS[-1]} layers or more")
+                config.num_hidden_layers = LAYERS[-1]
+                self._tokenizer: Any = transformers.AutoTokenizer.from_pretrained(folder)
+                self._model: Any = transformers.BertModel.from_pretrained(
+                    folder, config=config, add_pooling_layer=False, use_safetensors=True
+                ).eval()
+        except Exception as error:  # the hub and the loaders raise a dozen unrelated kinds
+            cause = str(error).strip().partition("\n")[0]
+            raise InputError(
+                f"cannot load the encoder {name!r}: {cause}. Give a folder that holds {LABSE} with its "
+                "model.safetensors, or go online to download it."
+            ) from error
+        self.shape = (config.vocab_size, config.hidden_size, config.num_attention_heads)
+        self.device, self.dtype = _placement()
+        self._file = Path(folder, "model.safetensors")
+        self._model.embeddings.word_embeddings = None
+        for parameter in self._model.embeddings.parameters():
+            parameter.data = parameter.data.to(torch.float32, copy=True)
+        self._model.encoder.to(self.device, self.dtype)
+        self._limit = min(config.max_position_embeddings, _BATCH) - 2
+        self._lock = threading.Lock()
+        self.subwords = lru_cache(1 << 16)(self._subwords)
+
+    def _subwords(self, word: str) -> tuple[int, ...]:
+        """Tokenise word by word, so that the user's indices stand. Some words give nothing."""
+        text = plain(word).encode(errors="ignore").decode()
+        with self._lock:
+            ids = self._tokenizer(text, add_special_tokens=False, split_special_tokens=True)["input_ids"]
+        return tuple(ids[:_LONGEST_WORD])
+
+    def encode(self, sentences: Sequence[Sequence[str]]) -> list[Encoded]:
+        """Encode sentences in which every word has subwords."""
+        ids, owners, results = [], [], []
+        for sentence in sentences:
+            words = [self.subwords(word) for word in sentence]
+            lengths = [len(word) for word in words]
+            ids.append(list(chain.from_iterable(words)))
+            owners.append(np.repeat(np.arange(len(words)), lengths))
+            results.append(
+                Encoded(
+                    np.empty((len(LAYERS), sum(lengths), self.shape[1]), np.float32),
+                    np.cumsum([0, *lengths[:-1]]),
+                    np.zeros((len(HEADS), len(words), len(words)), np.float32),
+                )
+            )
+        windows = [w for k, each in enumerate(ids) for w in _windows(k, len(each), self._limit)]
+        outputs = {}
+        for batch in _batches(windows):
+            parts = [ids[w.sentence][w.seen.start : w.seen.stop] for w in batch]
+            outputs.update(zip(batch, self._run(parts), strict=True))
+        for window in windows:
+            (states, attention), (k, seen, kept) = outputs.pop(window), window
+            own = slice(kept.start - seen.start, kept.stop - seen.start)
+            results[k].states[:, kept.start : kept.stop] = states[:, own]
+            member = (owners[k] == np.arange(len(sentences[k]))[:, None]).astype(np.float32)
+            mean = member / member.sum(axis=1, keepdims=True)
+            results[k].attention[...] += (
+                mean[:, kept.start : kept.stop] @ attention[:, own] @ member[:, seen.start : seen.stop].T
+            )
+        return results
+
+    def _word_vectors(self, ids: torch.Tensor) -> torch.Tensor:
+        """Read rows of the word table, which is four fifths of LaBSE and is never loaded.
+
+        The file is mapped anew each time: a lasting map would gather a gigabyte of touched pages.
+        """
+        with safe_open(self._file, "pt") as file:
+            names = file.keys()
+            table: torch.Tensor = file.get_tensor(
+                next(n for n in names if n.endswith("word_embeddings.weight"))
+            )
+            return table[ids].float()
+
+    @torch.inference_mode()
+    def _run(self, windows: list[list[int]]) -> list[tuple[Floats, Floats]]:
+        """Run BERT over windows laid end to end, each attending to itself alone.
+
+        The library's own forward pass pads to the longest sentence, which wastes time and lets a
+        sentence's last bits, and so its links, depend on its batch.
+        """
+        marked = [[self._tokenizer.cls_token_id, *ids, self._tokenizer.sep_token_id] for ids in windows]
+        spans = [slice(*edges) for edges in pairwise([0, *accumulate(map(len, marked))])]
+        ids, positions = torch.zeros((2, 1, _BATCH), dtype=torch.long)
+        for span, window in zip(spans, marked, strict=True):
+            ids[0, span], positions[0, span] = torch.tensor(window), torch.arange(len(window))
+        x = self._model.embeddings(
+            inputs_embeds=self._word_vectors(ids), position_ids=positions, token_type_ids=ids * 0
+        )[0]
+        x = x.to(self.device, self.dtype)
+        states = [x]
+        attention: list[list[torch.Tensor]] = [[] for _ in spans]
+        for depth, layer in enumerate(self._model.encoder.layer):
+            own = layer.attention.self
+            query, key, value = (
+                part(x).float().view(_BATCH, self.shape[2], -1).transpose(0, 1)
+                for part in (own.query, own.key, own.value)
+            )
+            query = query * query.shape[-1] ** -0.5
+            context = torch.zeros_like(query)
+            heads = [head for at, head in HEADS if at == depth]
+            for span, kept in zip(spans, attention, strict=True):
+                weights = (query[:, span] @ key[:, span].mT).softmax(-1)
+                context[:, span] = weights @ value[:, span]
+                kept += [weights[head, 1:-1, 1:-1] for head in heads]
+            x = layer.attention.output(context.transpose(0, 1).flatten(1).to(self.dtype), x)
+            x = layer.output(layer.intermediate(x), x)
+            states.append(x)
+        chosen = torch.stack([states[depth] for depth in LAYERS]).float().cpu().numpy()
+        return [
+            (chosen[:, span.start + 1 : span.stop - 1], torch.stack(kept).cpu().numpy())
+            for span, kept in zip(spans, attention, strict=True)
+        ]

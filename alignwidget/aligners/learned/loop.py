@@ -1,0 +1,269 @@
+"""Learn from an annotator's corrections while they work, and prealign what lies ahead better."""
+
+import threading
+import time
+from collections.abc import Iterable
+from concurrent.futures import CancelledError, Future, ThreadPoolExecutor
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING, Self
+
+import numpy as np
+
+from ...core.corpus import Corpus
+from ...core.errors import InputError
+from ...core.events import Event
+from ...core.files import PathLike
+from ...core.layer import Layer
+from ...core.ragged import Bools, Ints
+from ...core.scores import score
+from ...core.table import LinkTable
+from ..decoder import decode
+from .hub import LABSE, is_ready
+from .informative import most_informative
+from .reviewed import reviewed_pairs
+from .scorer import Model, Scorer
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+    from .. import StatisticalModel
+
+FIRST_ROUND = 10
+"""The done pairs that it takes to learn from some and test on others."""
+
+_HOLD_OUT_EVERY = 5
+_MOST_HELD_OUT = 100
+_INFORMATIVE = 50
+_QUIET_SECONDS = 0.1
+
+
+@dataclass(frozen=True, kw_only=True)
+class Round:
+    """One attempt to learn. The figures are work left, as fractions, on the held-out pairs."""
+
+    message: str
+    done: int
+    learned: int = 0
+    held_out: int = 0
+    unlearned: float | None = None
+    """With a scorer that has learned from none of this layer."""
+    before: float | None = None
+    """With what was in use: the last accepted scorer, or else the prealignment as it was shown."""
+    after: float | None = None
+    accepted: bool = False
+    seconds: float = 0.0
+    proposals: Layer | None = None
+    """New proposals for some unopened pairs, the others being absent. `apply` puts them in place."""
+
+
+class LearningLoop:
+    """Learns from the done pairs of `layer`, and refreshes unopened pairs of `start_from`.
+
+    >>> with LearningLoop(corpus, "annotator", start_from="prealignment") as loop:
+    ...     loop.apply(loop.step().result())
+
+    No other layer's links are read, so gold is never learned from; naming it as `gold` also guards
+    against its being either of the two. One done pair in five is held out for good, and a new scorer is
+    taken only if it leaves less work on those. Each round starts afresh from `scorer`, by default the
+    shipped one for `model`: that of the prealignment, if it can run without a download. A round
+    refreshes the next `reach` unopened pairs and the most informative ones.
+    """
+
+    def __init__(
+        self,
+        corpus: Corpus,
+        layer: str = "annotator",
+        *,
+        start_from: str = "prealignment",
+        gold: str | None = None,
+        model: Model | None = None,
+        scorer: Scorer | None = None,
+        encoder: PathLike | None = None,
+        reach: int = 300,
+    ) -> None:
+        if layer == start_from or gold in (layer, start_from):
+            raise InputError("learning needs the annotator's layer, the prealignment and the gold to differ")
+        if not corpus[start_from].has_status("proposed").any():
+            raise InputError(
+                f"layer {start_from!r} holds no proposals, and learning never replaces reviewed links. "
+                "Start from a layer that prealign() made."
+            )
+        if model is None:
+            neural = corpus[start_from].info.get("model") == "neural" and is_ready(str(encoder or LABSE))
+            model = "neural" if neural or encoder else "statistical"
+        self.corpus, self.layer, self.start_from, self.reach = corpus, layer, start_from, reach
+        self.base = scorer or Scorer.shipped(model, encoder=encoder)
+        self.scorer: Scorer | None = None
+        """The last scorer that was accepted; save it to use it on another corpus."""
+        self.rounds: list[Round] = []
+        self._statistics: StatisticalModel | None = None
+        self._held_out: dict[int, bool] = {}
+        self._fresh = np.zeros(len(corpus), bool)
+        self._done_at_last_step = 0
+        self._last_edit = 0.0
+        self._closed = threading.Event()
+        self._future: Future[Round] | None = None
+        self._worker = ThreadPoolExecutor(1, "alignwidget-learning")
+        with corpus.lock:
+            corpus.ensure_layer(layer)
+            self._opened = {change.pair for change in corpus.log if change.pair is not None}
+            self._unsubscribe = corpus.subscribe(self._follow)
+
+    def _follow(self, event: Event) -> None:
+        self._last_edit = time.monotonic()
+        self._opened.update(change.pair for change in event.changes if change.pair is not None)
+
+    def _give_way(self) -> None:
+        """Leave the interpreter to an edit and its redrawing, which would otherwise share it with us."""
+        if self._closed.wait(max(self._last_edit + _QUIET_SECONDS - time.monotonic(), 0)):
+            raise CancelledError
+
+    def _done(self) -> int:
+        return int(self.corpus[self.layer].has_status("done").sum())
+
+    @property
+    def busy(self) -> bool:
+        """Whether a round is under way."""
+        return self._future is not None and not self._future.done()
+
+    @property
+    def due(self) -> bool:
+        """Whether enough pairs were done since the last round for another: five, or a tenth more."""
+        last = self._done_at_last_step
+        return not self.busy and self._done() >= max(FIRST_ROUND, last + min(max(5, last // 10), 50))
+
+    def unopened(self, opened: Iterable[int] = ()) -> Bools:
+        """Which pairs may be refreshed: proposals that are in no log entry, nor among `opened`."""
+        with self.corpus.lock:
+            free = self.corpus[self.start_from].has_status("proposed")
+            free &= self.corpus[self.layer].has_status("absent")
+            free[[*self._opened, *opened]] = False
+        return free
+
+    def informative(self, count: int = 20, opened: Iterable[int] = ()) -> list[int]:
+        """The unopened pairs that would teach most, best first."""
+        pairs = most_informative(self.corpus[self.start_from], self.unopened(opened), count)
+        return [int(pair) for pair in pairs]
+
+    def step(self, *, near: int = 0, opened: Iterable[int] = ()) -> Future[Round]:
+        """Start a round on another thread and return at once; if one is under way, return that.
+
+        `near` is the pair in hand, and `opened` are pairs on screen that the log may not have yet.
+        """
+        if self._future is None or self._future.done():
+            self._done_at_last_step = self._done()
+            self._future = self._worker.submit(self._round, near, list(opened))
+        return self._future
+
+    def _propose(self, scorer: Scorer, pairs: Ints) -> Layer:
+        assert self._statistics is not None
+        candidates = scorer.candidates(self.corpus, self._statistics, pairs, on_step=self._give_way)
+        # A layer has one threshold, and probabilities from any scorer mean the same.
+        return decode(self.corpus, candidates, threshold=self.corpus[self.start_from].threshold)
+
+    def _split(self, reviewed: LinkTable) -> tuple[Bools, Bools]:
+        """Give the pairs to learn from and to test on. A text keeps its side, so no scorer saw a test."""
+        learn, test = np.zeros((2, len(self.corpus)), bool)
+        for key, pair in reviewed_pairs(self.corpus, reviewed).items():
+            turn, place = divmod(len(self._held_out), _HOLD_OUT_EVERY)
+            held = self._held_out.setdefault(key, place == _HOLD_OUT_EVERY - 1 and turn < _MOST_HELD_OUT)
+            (test if held else learn)[pair] = True
+        return learn, test
+
+    def _round(self, near: int, opened: list[int]) -> Round:
+        from .. import StatisticalModel
+
+        started = time.perf_counter()
+        self._give_way()
+        reviewed = self.corpus[self.layer].replace()
+        learn, test = self._split(reviewed.table)
+        learned, held_out = int(learn.sum()), int(test.sum())
+        if learned + held_out < FIRST_ROUND or not held_out or not learned:
+            message = (
+                f"Learning starts at {FIRST_ROUND} done pairs with links; there are {learned + held_out}."
+            )
+            return Round(message=message, done=learned + held_out)
+        if self._statistics is None:
+            self._statistics = StatisticalModel.train(self.corpus, progress=False)
+        new = self.base.learn(self.corpus, reviewed.only(learn), self._statistics, on_step=self._give_way)
+        answers = reviewed.only(test).table
+
+        def work(scorer: Scorer | None) -> float | None:
+            links = self._propose(scorer, np.flatnonzero(test)) if scorer else self.corpus[self.start_from]
+            return score(links.table, answers).work_left
+
+        unlearned, before, after = work(self.base), work(self.scorer), work(new)
+        accepted = before is not None and after is not None and after < before
+        if accepted:
+            self.scorer, self._fresh = new, np.zeros_like(self._fresh)
+        result = Round(
+            proposals=self._look_ahead(near, opened),
+            message=_verdict(learned, held_out, before, after),
+            done=learned + held_out,
+            learned=learned,
+            held_out=held_out,
+            unlearned=unlearned,
+            before=before,
+            after=after,
+            accepted=accepted,
+            seconds=time.perf_counter() - started,
+        )
+        self.rounds.append(replace(result, proposals=None))
+        return result
+
+    def _look_ahead(self, near: int, opened: list[int]) -> Layer | None:
+        free = self.unopened(opened)
+        ahead = np.flatnonzero(free)
+        ahead = np.roll(ahead, -np.searchsorted(ahead, near))[: self.reach]
+        pairs = np.union1d(ahead, most_informative(self.corpus[self.start_from], free, _INFORMATIVE))
+        pairs = pairs[~self._fresh[pairs]]
+        return self._propose(self.scorer, pairs) if self.scorer and len(pairs) else None
+
+    def apply(self, result: Round, *, opened: Iterable[int] = ()) -> list[int]:
+        """Put a round's proposals into the prealignment, and return the pairs that got them.
+
+        A pair that anyone has opened by now keeps the prealignment that they saw.
+        """
+        new = result.proposals
+        if new is None or new.candidates is None:
+            return []
+        with self.corpus.lock:
+            self.corpus.refresh()
+            pairs = np.flatnonzero(new.has_status("proposed") & self.unopened(opened))
+            if len(pairs):
+                old = self.corpus[self.start_from]
+                self.corpus[self.start_from] = old.replace(
+                    table=old.table.put(pairs, new.table.take(pairs)),
+                    candidates=(old.candidates or old.table).put(pairs, new.candidates.take(pairs)),
+                    info=old.info | {"refreshed_from": self.layer},
+                )
+                self._fresh[pairs] = True
+        return [int(pair) for pair in pairs]
+
+    def curve(self) -> "pd.DataFrame":
+        """The learning curve: a row for each round, with the fields of `Round`."""
+        import pandas as pd
+
+        types = dict.fromkeys(("done", "learned", "held_out"), "int64")
+        types |= dict.fromkeys(("unlearned", "before", "after", "seconds"), "float64") | {"accepted": "bool"}
+        rows = [[getattr(each, name) for name in types] for each in self.rounds]
+        return pd.DataFrame(rows, columns=list(types)).astype(types)
+
+    def close(self) -> None:
+        """Stop following the corpus. A round under way ends with `CancelledError`."""
+        self._closed.set()
+        self._unsubscribe()
+        self._worker.shutdown(wait=False, cancel_futures=True)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+
+def _verdict(learned: int, held_out: int, before: float | None, after: float | None) -> str:
+    if before is None or after is None:
+        return f"Learned from {learned} pairs, but the held-out pairs have no sure link to test it on."
+    figures = f"work left on {held_out} held-out pairs is {after:.0%}, against {before:.0%}"
+    return f"Learned from {learned} pairs: {figures}. {'Now in use' if after < before else 'Not used'}."

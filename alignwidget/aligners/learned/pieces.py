@@ -1,0 +1,111 @@
+"""From a corpus to examples: hide the words that can have no link, and split long pairs."""
+
+from collections.abc import Callable, Iterator
+from typing import TYPE_CHECKING, NamedTuple
+
+import numpy as np
+
+from ...core.text import Bitext
+from ...core.tokens import is_empty_category
+from .examples import Example, Piece, describe
+from .reader import Reader
+from .words import Floats, Indices
+
+if TYPE_CHECKING:
+    from .. import PairMatrices, StatisticalModel
+
+LONGEST_WHOLE = 160
+"""A pair with more words than this on a side is scored in overlapping pieces."""
+
+_STRIDE = 48
+_MARGIN = 12
+_CHUNK_WORDS = 5_000
+
+
+class Part(NamedTuple):
+    """A piece of a pair, described."""
+
+    pair: int
+    piece: Piece
+    own: tuple[slice, slice]
+    """The cells that this piece answers for. The rest are context, and belong to its neighbours."""
+    example: Example
+
+
+def _tiles(anchors: Floats) -> Iterator[tuple[Indices, Indices, slice]]:
+    """Cut the rows into stretches, each with the columns, from anywhere, that it most likely links to."""
+    m, n = anchors.shape
+    for start in range(0, m, _STRIDE):
+        rows = np.arange(max(start - _MARGIN, 0), min(start + _STRIDE + _MARGIN, m))
+        mass = np.minimum(anchors[rows].sum(axis=0), 1)
+        mass = np.convolve(mass, np.bartlett(2 * _MARGIN + 1))[_MARGIN:-_MARGIN]
+        # With no evidence, the diagonal decides.
+        mass -= 1e-3 * np.abs(np.arange(n) / n - rows.mean() / m)
+        columns = np.sort(np.argsort(-mass, kind="stable")[: int(1.3 * len(rows) * n / m) + _MARGIN])
+        yield rows, columns, slice(start - rows[0], start - rows[0] + _STRIDE)
+
+
+def _anchors(whole: Piece, statistics: "PairMatrices", reader: Reader | None) -> Floats:
+    """Rough link probabilities for a whole long pair."""
+    anchors: Floats = whole.of(statistics.probability)
+    if reader is not None:
+        source, target = reader.vectors(whole.source), reader.vectors(whole.target)
+        weights = np.exp(30 * (source - source.mean(axis=0)) @ (target - target.mean(axis=0)).T)
+        anchors += weights / np.sqrt(weights.sum(axis=0)) / np.sqrt(weights.sum(axis=1, keepdims=True))
+    return anchors
+
+
+def _piece(source: tuple[str, ...], target: tuple[str, ...], rows: Indices, columns: Indices) -> Piece:
+    return Piece(rows, columns, tuple(source[i] for i in rows), tuple(target[j] for j in columns))
+
+
+def linkable(
+    source: tuple[str, ...], target: tuple[str, ...], subwords: Callable[[str], object] | None
+) -> Piece:
+    """A pair without its empty categories, and without the words of which an encoder sees nothing."""
+
+    def kept(words: tuple[str, ...]) -> Indices:
+        return np.flatnonzero(
+            [not is_empty_category(w) and bool(subwords(w) if subwords else w) for w in words]
+        )
+
+    return _piece(source, target, kept(source), kept(target))
+
+
+def _split(
+    source: tuple[str, ...], target: tuple[str, ...], statistics: "PairMatrices", reader: Reader | None
+) -> Iterator[tuple[Piece, tuple[slice, slice]]]:
+    whole = linkable(source, target, reader.encoder.subwords if reader else None)
+    m, n, everything = len(whole.rows), len(whole.columns), slice(None)
+    if not m or not n:
+        return
+    if max(m, n) <= LONGEST_WHOLE:
+        yield whole, (everything, everything)
+    elif m >= n:
+        for rows, columns, own in _tiles(_anchors(whole, statistics, reader)):
+            yield _piece(source, target, whole.rows[rows], whole.columns[columns]), (own, everything)
+    else:
+        for columns, rows, own in _tiles(_anchors(whole, statistics, reader).T):
+            yield _piece(source, target, whole.rows[rows], whole.columns[columns]), (everything, own)
+
+
+def parts(
+    text: Bitext, statistics: "StatisticalModel", pairs: Indices, reader: Reader | None
+) -> Iterator[Part]:
+    """Describe the chosen pairs in order, a few at a time. A pair with an empty side gives nothing."""
+    waiting: list[tuple[int, Piece, tuple[slice, slice], PairMatrices]] = []
+    words = 0
+
+    def described() -> Iterator[Part]:
+        readings = reader.read([each[1] for each in waiting]) if reader else [None] * len(waiting)
+        for (pair, piece, own, matrices), reading in zip(waiting, readings, strict=True):
+            yield Part(pair, piece, own, describe(piece, matrices, reading))
+
+    for pair, matrices in zip(pairs.tolist(), statistics.matrices(text, pairs), strict=True):
+        for piece, own in _split(text.source[pair], text.target[pair], matrices, reader):
+            waiting.append((pair, piece, own, matrices))
+            words += len(piece.rows) + len(piece.columns)
+            if words >= _CHUNK_WORDS:
+                yield from described()
+                waiting, words = [], 0
+    yield from described()

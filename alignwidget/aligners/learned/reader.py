@@ -1,0 +1,86 @@
+"""The encoder behind a cache, so that learning again never encodes again."""
+
+import threading
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+from cachetools import LRUCache
+
+from ...core.errors import InputError
+from .examples import Piece
+from .hub import require_extra
+from .similarity import Reading, compare, word_states
+from .words import Floats
+
+if TYPE_CHECKING:
+    from .encoder import Encoder
+
+CACHE_BYTES = 400 * 2**20
+"""Enough for about 5,000 pairs of news text."""
+
+_cache: LRUCache[tuple[Any, ...], Any] = LRUCache(CACHE_BYTES, getsizeof=lambda value: value.nbytes + 2000)
+_lock = threading.RLock()
+_STRETCH = 100
+
+
+@lru_cache(maxsize=1)
+def load_encoder(name: str) -> "Encoder":
+    """Load an encoder once for the whole process."""
+    require_extra()
+    from .encoder import Encoder
+
+    return Encoder(name)
+
+
+@dataclass(frozen=True, eq=False)
+class Reader:
+    """Names an encoder, which is loaded at first use, and holds what a scorer expects of it."""
+
+    name: str
+    shape: tuple[int, ...]
+    """Vocabulary size, width and attention heads of the encoder that the scorer was fitted with."""
+    projection: Floats
+
+    @property
+    def encoder(self) -> "Encoder":
+        """The loaded encoder."""
+        with _lock:
+            encoder = load_encoder(self.name)
+        if encoder.shape != self.shape:
+            raise InputError(
+                f"{self.name!r} is not the encoder that this scorer was fitted with: its vocabulary, width "
+                f"and heads are {encoder.shape}, not {self.shape}"
+            )
+        return encoder
+
+    @cached_property
+    def _identity(self) -> tuple[str, bytes]:
+        return self.name, self.projection.tobytes()
+
+    def read(self, pieces: Sequence[Piece]) -> list[Reading]:
+        """Compare the two sides of each piece."""
+        keys = [(self._identity, piece.source, piece.target) for piece in pieces]
+        with _lock:
+            found = {key: _cache.get(key) for key in keys}
+        new = [key for key, reading in found.items() if reading is None]
+        sentences = list(dict.fromkeys(side for key in new for side in key[1:]))
+        encoded = dict(zip(sentences, self.encoder.encode(sentences), strict=True))
+        for key in new:
+            found[key] = compare(encoded[key[1]], encoded[key[2]], self.projection)
+            with _lock:
+                _cache[key] = found[key]
+        return [reading for key in keys if (reading := found[key]) is not None]
+
+    def vectors(self, words: tuple[str, ...]) -> Floats:
+        """Give a unit vector for each word of a text of any length."""
+        with _lock:
+            found = _cache.get((self.name, words))
+        if found is None:
+            stretches = [words[k : k + _STRETCH] for k in range(0, len(words), _STRETCH)]
+            found = np.concatenate([word_states(each) for each in self.encoder.encode(stretches)])
+            with _lock:
+                _cache[self.name, words] = found
+        return np.asarray(found)

@@ -1,0 +1,188 @@
+"""The learned link scorer, as users and `prealign` see it."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Literal, Self
+
+import numpy as np
+from numpy.typing import NDArray
+from threadpoolctl import threadpool_limits
+from tqdm.auto import tqdm
+
+from ...core.errors import InputError, notify
+from ...core.files import PathLike
+from ...core.layer import Layer
+from ...core.marks import Origin, Status
+from ...core.table import LinkTable
+from ...core.text import Bitext, check_same_text
+from . import storage
+from .ensemble import FOLDS, Ensemble, steps_per_fold
+from .hub import LABSE, require_extra
+from .pieces import parts
+from .reader import Reader
+from .reviewed import reviewed_pairs, reviewed_pieces
+from .words import Indices, Keys
+
+if TYPE_CHECKING:
+    from .. import StatisticalModel
+
+Model = Literal["statistical", "neural"]
+Pairs = Sequence[int] | NDArray[np.integer[Any]]
+
+WEIGHTS = Path(__file__).with_name("weights")
+MOST_LEARNED = 5_000
+"""The most pairs that one call learns from."""
+_LOWEST = 0.02
+
+
+def _bar(progress: bool, what: str, total: int, unit: str) -> "tqdm[Any]":
+    return tqdm(desc=what, total=total, unit=unit, delay=1, leave=False, disable=not progress)
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Scorer:
+    """Gives each possible link a calibrated probability, and learns from reviewed pairs.
+
+    >>> scorer = Scorer.shipped("neural").learn(corpus, corpus["annotator"])
+    >>> scorer.save("guideline.scorer")
+    >>> other["prealignment"] = aw.prealign(other, scorer="guideline.scorer")
+    """
+
+    ensemble: Ensemble
+    reader: Reader | None = None
+    seen: Keys = field(default_factory=lambda: np.zeros(0, np.uint64))
+    """A hash of the text of each pair that it has learned from."""
+
+    @classmethod
+    def shipped(cls, model: Model = "statistical", *, encoder: PathLike | None = None) -> Self:
+        """The scorer that comes with the package. `encoder` is a folder or hub name that holds LaBSE."""
+        if model not in ("statistical", "neural"):
+            raise InputError(f"model must be 'statistical' or 'neural', not {model!r}")
+        return cls.load(WEIGHTS / f"{model}.safetensors", encoder=encoder)
+
+    @property
+    def model(self) -> Model:
+        """Whether it reads an encoder's channels besides the statistical ones."""
+        return "statistical" if self.reader is None else "neural"
+
+    @property
+    def learned_pairs(self) -> int:
+        """How many of users' reviewed pairs it has learned from."""
+        return len(self.seen)
+
+    def learn(
+        self,
+        corpus: Bitext,
+        layer: Layer,
+        statistics: "StatisticalModel | None" = None,
+        *,
+        progress: bool = False,
+        on_step: Callable[[], object] = lambda: None,
+    ) -> Self:
+        """Return a scorer that has also learned from the layer's done pairs.
+
+        `statistics` is the corpus's statistical model, and is trained here if not given. `on_step` is
+        called every few milliseconds, and may raise to stop the work.
+        """
+        check_same_text(corpus, layer, "the corpus and the layer to learn from")
+        table = layer.table
+        usable = reviewed_pairs(corpus, table)
+        if not usable:
+            raise InputError("there is nothing to learn from: no pair of the layer is done and has links")
+        seen = set(self.seen.tolist())
+        new = {key: pair for key, pair in usable.items() if key not in seen}
+        if len(new) < len(usable):
+            notify(f"the scorer has learned {len(usable) - len(new):,} of these pairs before, and skips them")
+        if len(new) > MOST_LEARNED:
+            notify(f"learning from {MOST_LEARNED:,} of the {len(new):,} done pairs, evenly spread")
+            keys = list(new)
+            new = {keys[k]: new[keys[k]] for k in np.arange(MOST_LEARNED) * len(keys) // MOST_LEARNED}
+        if not new:
+            return self
+        if statistics is None:
+            from .. import StatisticalModel
+
+            statistics = StatisticalModel.train(corpus, progress=progress)
+        # These matrices are too small for threads to help, and one thread always rounds alike.
+        with threadpool_limits(1, "blas"):
+            found = reviewed_pieces(corpus, table, statistics, np.array(list(new.values())), self.reader)
+            pieces = []
+            with _bar(progress, "Reading reviewed pairs", len(new), "pair") as bar:
+                for piece in found:
+                    pieces.append(piece)
+                    bar.update()
+                    on_step()
+            with _bar(progress, "Learning", FOLDS * steps_per_fold(len(pieces)), "step") as bar:
+                ensemble = self.ensemble.learn(pieces, lambda: (bar.update(), on_step()))
+        return replace(self, ensemble=ensemble, seen=np.union1d(self.seen, np.array(list(new), np.uint64)))
+
+    def candidates(
+        self,
+        corpus: Bitext,
+        statistics: "StatisticalModel",
+        pairs: Pairs | None = None,
+        *,
+        progress: bool = False,
+        on_step: Callable[[], object] = lambda: None,
+    ) -> LinkTable:
+        """Give every link of probability 0.02 or more. Pairs that are not among `pairs` are absent."""
+        size = len(corpus.source)
+        chosen: Indices = (
+            np.arange(size) if pairs is None else np.unique(np.arange(size)[np.asarray(pairs, np.intp)])
+        )
+        links, probabilities = [np.zeros((3, 0), np.int32)], [np.zeros(0, np.float32)]
+        with threadpool_limits(1, "blas"), _bar(progress, "Scoring links", len(chosen), "pair") as bar:
+            last = None
+            for pair, piece, own, example in parts(corpus, statistics, chosen, self.reader):
+                p = self.ensemble.probabilities(example)[own]
+                i, j = np.nonzero(p >= _LOWEST)
+                rows = [np.full(len(i), pair), piece.rows[own[0]][i], piece.columns[own[1]][j]]
+                links.append(np.array(rows, np.int32))
+                probabilities.append(p[i, j])
+                bar.update(pair != last)
+                last = pair
+                on_step()
+        status = np.full(size, Status.ABSENT.code, np.int8)
+        status[chosen] = Status.PROPOSED.code
+        return LinkTable.build(
+            size,
+            *np.concatenate(links, axis=1),
+            probability=np.concatenate(probabilities),
+            origin=Origin.PROPOSED,
+            status=status,
+        )
+
+    def to_arrays(self) -> storage.Arrays:
+        """Flatten it into numeric arrays, to be stored inside another file."""
+        extra: storage.Arrays = {"seen": self.seen}
+        if self.reader is not None:
+            extra["projection"] = self.reader.projection
+        return storage.pack(self.ensemble, {"encoder": self.reader and self.reader.shape}, extra)
+
+    @classmethod
+    def from_arrays(cls, arrays: Mapping[str, NDArray[Any]], *, encoder: PathLike | None = None) -> Self:
+        """Rebuild what `to_arrays` flattened."""
+        ensemble, facts = storage.unpack(arrays)
+        reader = None
+        if facts["encoder"]:
+            require_extra()
+            reader = Reader(str(encoder or LABSE), tuple(facts["encoder"]), arrays["projection"])
+        elif encoder is not None:
+            raise InputError("an encoder was given, but only the neural model uses one")
+        return cls(ensemble, reader, arrays["seen"])
+
+    def save(self, path: PathLike) -> None:
+        """Write it to a file, for use on any corpus in the same two languages, in the same order."""
+        storage.write(self.to_arrays(), path)
+
+    @classmethod
+    def load(cls, path: PathLike, *, encoder: PathLike | None = None) -> Self:
+        """Read a saved scorer. `encoder` is as for `shipped`."""
+        try:
+            return cls.from_arrays(storage.read(path), encoder=encoder)
+        except storage.Unreadable as error:
+            raise InputError(error.cause, path) from error
+
+    def __repr__(self) -> str:
+        return f"<Scorer: {self.model}, learned from {self.learned_pairs:,} reviewed pairs>"

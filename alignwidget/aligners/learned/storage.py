@@ -1,0 +1,102 @@
+"""A scorer as plain arrays, and those as a safetensors file. Nothing in it can run."""
+
+import hashlib
+import json
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import safetensors
+import safetensors.numpy
+from numpy.typing import NDArray
+
+from ...core.errors import InputError
+from ...core.files import PathLike, atomic_path
+from .calibration import Calibration
+from .ensemble import Ensemble
+from .memory import Memory, Tally
+from .training import Member
+
+Arrays = dict[str, NDArray[Any]]
+
+FORMAT = "alignwidget scorer"
+VERSION = 1
+
+
+class Unreadable(InputError):
+    """The arrays are foreign, newer or damaged."""
+
+
+def _checksum(arrays: Mapping[str, NDArray[Any]], header: Mapping[str, Any]) -> str:
+    digest = hashlib.sha256(json.dumps(header, sort_keys=True).encode())
+    for name in sorted(arrays):
+        digest.update(f"{name}{arrays[name].shape}".encode() + arrays[name].tobytes())
+    return digest.hexdigest()
+
+
+def pack(ensemble: Ensemble, facts: Mapping[str, Any], extra: Arrays) -> Arrays:
+    """Flatten an ensemble, with further JSON `facts` and `extra` arrays."""
+    arrays = dict(extra)
+    for k, member in enumerate(ensemble.members):
+        arrays[f"vocabulary.{k}"] = member.vocabulary
+        arrays |= {f"weights.{k}.{name}": w.astype(np.float16) for name, w in member.weights.items()}
+    for name, tally in (("pairs", ensemble.memory.pairs), ("words", ensemble.memory.words)):
+        arrays |= {f"{name}.keys": tally.keys, f"{name}.counts": tally.counts}
+    arrays = {name: np.ascontiguousarray(array) for name, array in arrays.items()}
+    header = {
+        "format": FORMAT,
+        "version": VERSION,
+        "transposed": [member.transposed for member in ensemble.members],
+        "calibration": list(ensemble.calibration),
+        **facts,
+    }
+    text = json.dumps(header | {"checksum": _checksum(arrays, header)})
+    return arrays | {"header": np.frombuffer(text.encode(), np.uint8)}
+
+
+def unpack(given: Mapping[str, NDArray[Any]]) -> tuple[Ensemble, dict[str, Any]]:
+    """Give back the ensemble and the facts, refusing what is foreign, newer or damaged."""
+    arrays = dict(given)
+    try:
+        header = json.loads(arrays.pop("header").tobytes())
+        ours, newer, checksum = (
+            header["format"] == FORMAT,
+            header["version"] > VERSION,
+            header.pop("checksum", None),
+        )
+    except (KeyError, TypeError, ValueError):
+        ours = False
+    if not ours:
+        raise Unreadable("this is not a saved scorer, or it is damaged")
+    if newer:
+        raise Unreadable(f"this scorer has format version {header['version']}; update alignwidget to use it")
+    if checksum != _checksum(arrays, header):
+        raise Unreadable("this scorer is damaged: its checksum does not match")
+
+    def member(k: int, transposed: bool) -> Member:
+        prefix = f"weights.{k}."
+        names = sorted(name for name in arrays if name.startswith(prefix))
+        weights = {name.removeprefix(prefix): arrays[name].astype(np.float32) for name in names}
+        return Member(weights, arrays[f"vocabulary.{k}"], transposed)
+
+    ensemble = Ensemble(
+        tuple(member(*each) for each in enumerate(header["transposed"])),
+        Memory(*(Tally(arrays[f"{name}.keys"], arrays[f"{name}.counts"]) for name in ("pairs", "words"))),
+        Calibration(*header["calibration"]),
+    )
+    return ensemble, header
+
+
+def write(arrays: Arrays, path: PathLike) -> None:
+    """Write the file whole or not at all."""
+    with atomic_path(path) as scratch:
+        scratch.write_bytes(safetensors.numpy.save(arrays))
+
+
+def read(path: PathLike) -> Arrays:
+    """Read a file that `write` made."""
+    try:
+        return safetensors.numpy.load(Path(path).read_bytes())
+    except (safetensors.SafetensorError, KeyError) as error:
+        raise Unreadable("this is not a saved scorer, or it is damaged") from error

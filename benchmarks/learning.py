@@ -1,0 +1,155 @@
+"""Accuracy, calibration and speed of the learned scorer: python benchmarks/learning.py ../shared
+
+The folder holds data/ with the gold sets and samples/pharaoh with awesome-align's published output.
+Needs the neural extra, and simalign for the speed table.
+"""
+
+import json
+import resource
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+import click
+import numpy as np
+import pandas as pd
+
+import alignwidget as aw
+from alignwidget.aligners import StatisticalModel, decode
+from alignwidget.aligners.learned import Scorer
+
+# Name: gold, further text, pairs of text in all, and awesome-align's output.
+SETS = {
+    "Tsinghua": ("tsinghua-zh-en/test", "news-zh-en/train.{}", None, "zhen"),
+    "Hansards": ("hansards-en-fr/test", "hansards-en-fr/train.{}.gz", 8_000, "enfr"),
+    "LDC Arabic": ("ldc-sample-ar-en/test", None, None, None),
+}
+LEARNED = (10, 25, 100, 300)
+
+
+def load(shared, name):
+    """The corpus, whose first pairs have a gold layer."""
+    gold, more, size, _ = SETS[name]
+    data = shared / "data"
+    corpus = aw.read(data / f"{gold}.src", data / f"{gold}.tgt")
+    corpus["gold"] = aw.read_links(data / f"{gold}.gold", corpus, base=0)
+    if more:
+        corpus += aw.read(data / more.format("src"), data / more.format("tgt"))
+    return corpus[:size]
+
+
+def figures(corpus, candidates, gold):
+    """Scores in percent, each at the threshold that its objective picks without gold."""
+    by = {goal: aw.score(decode(corpus, candidates, optimize=goal), gold) for goal in ("f1", "f0.5", "work")}
+    near = candidates.where((abs(candidates.probability - 0.9) <= 0.05) & gold.table.usable[candidates.pair])
+    row = {
+        "AER": by["f1"].aer,
+        "F1": by["f1"].f1,
+        "precision": by["f0.5"].precision,
+        "recall": by["f0.5"].recall,
+        "F0.5": by["f0.5"].f05,
+        "work left": by["work"].work_left,
+        "right at 0.9": (near.locate(gold.table) >= 0).mean(),
+        "asked 95": aw.score(decode(corpus, candidates, optimize="f1", precision=0.95), gold).precision,
+    }
+    return {name: 100 * (value or np.nan) for name, value in row.items()}
+
+
+def accuracy(shared, name, models, sizes, whole):
+    """A row for each model and number of learned pairs, scored on the gold pairs that were not learned."""
+    corpus = load(shared, name)
+    gold, statistics = corpus["gold"], StatisticalModel.train(corpus, progress=False)
+    labelled, position = np.flatnonzero(gold.table.usable), np.arange(len(corpus))
+    pairs = None if whole else labelled
+    for model in models:
+        shipped = Scorer.shipped(model)
+        # With nothing to learn from, the statistical model decodes its own posteriors.
+        none = (
+            shipped.candidates(corpus, statistics, pairs)
+            if model == "neural"
+            else statistics.candidates(corpus)
+        )
+        yield {"set": name, "model": model, "learned": 0, **figures(corpus, none, gold)}
+        for size in (size for size in sizes if size < len(labelled)):
+            started = time.perf_counter()
+            scorer = shipped.learn(corpus, gold.only(position < size), statistics)
+            seconds = time.perf_counter() - started
+            rest = gold.only(position >= size)
+            row = figures(corpus, scorer.candidates(corpus, statistics, pairs), rest)
+            unlearned = figures(corpus, none, rest)
+            row |= {"AER, none": unlearned["AER"], "work, none": unlearned["work left"], "seconds": seconds}
+            yield {"set": name, "model": model, "learned": size, **row}
+    if published := SETS[name][3]:
+        path = shared / "samples" / "pharaoh" / f"{published}.awesome-align.out"
+        theirs = aw.read_links(path, corpus, base=0, partial=True)
+        for skipped in (0, 100):
+            s = aw.score(theirs, gold.only(position >= skipped))
+            row = {"AER": s.aer, "F1": s.f1, "precision": s.precision, "recall": s.recall, "F0.5": s.f05}
+            row = {key: 100 * value for key, value in (row | {"work left": s.work_left}).items()}
+            yield {"set": name, "model": f"awesome-align, from pair {skipped}", "learned": 0, **row}
+
+
+def timed(shared, tool, count):
+    """Align the first pairs of the Chinese text in this process, leaving the loading of models out."""
+    corpus = load(shared, "Tsinghua")[:count]
+    if tool == "alignwidget":
+        aw.prealign(corpus[:2], model="neural", progress=False)
+        started = time.perf_counter()
+        aw.prealign(corpus[2:], model="neural", progress=False)
+    else:
+        from simalign import SentenceAligner
+
+        # Its quickest matching method alone; by default it runs three.
+        aligner = SentenceAligner(model="bert", token_type="bpe", matching_methods="a")
+        for k, pair in enumerate(corpus):
+            if k == 2:
+                started = time.perf_counter()
+            aligner.get_word_aligns(list(pair.source), list(pair.target))
+    rate = (count - 2) / (time.perf_counter() - started)
+    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)
+    return {"tool": tool, "pairs per second": rate, "peak MB": peak}
+
+
+def speed(shared, count):
+    """Each tool in a process of its own, one after the other."""
+    for tool in ("alignwidget", "SimAlign"):
+        command = [sys.executable, __file__, str(shared), "--time-only", tool, "--speed-pairs", str(count)]
+        started = time.perf_counter()
+        output = subprocess.run(command, check=True, stdout=subprocess.PIPE, text=True).stdout
+        yield json.loads(output.splitlines()[-1]) | {"whole process, s": time.perf_counter() - started}
+
+
+def show(rows):
+    print(
+        pd.DataFrame(rows).to_string(index=False, na_rep="", float_format="{:.1f}".format),
+        end="\n\n",
+        flush=True,
+    )
+
+
+@click.command(help=__doc__)
+@click.argument("shared", type=click.Path(exists=True, file_okay=False, path_type=Path))
+@click.option("--table", "tables", type=click.Choice(["speed", *SETS]), multiple=True, help="Default: all.")
+@click.option("--model", "models", type=click.Choice(["neural", "statistical"]), multiple=True)
+@click.option("--learned", "sizes", type=int, multiple=True, default=LEARNED)
+@click.option(
+    "--whole",
+    is_flag=True,
+    help="Score the unlabelled text too, as `align` does, before choosing thresholds.",
+)
+@click.option("--speed-pairs", default=300)
+@click.option("--time-only", hidden=True)
+def main(shared, tables, models, sizes, whole, speed_pairs, time_only):
+    if time_only:
+        print(json.dumps(timed(shared, time_only, speed_pairs)))
+        return
+    for table in tables or ("speed", *SETS):
+        if table == "speed":
+            show(speed(shared, speed_pairs))
+        else:
+            show(accuracy(shared, table, models or ("neural", "statistical"), sizes, whole))
+
+
+if __name__ == "__main__":
+    main()
