@@ -5,11 +5,12 @@ from pathlib import Path
 from typing import Any
 
 import click
+import numpy as np
 
 from alignwidget.core.errors import InputError, notify
+from alignwidget.core.marks import Origin, Status
 from alignwidget.formats import registry
 from alignwidget.formats.content import Content, Options, Side, content_of, to_corpus
-from alignwidget.formats.disk import is_project
 from alignwidget.formats.losses import Possible, Reshape
 from alignwidget.formats.messages import flags
 from alignwidget.formats.reading import Parsed, read_text, with_tokens
@@ -17,6 +18,7 @@ from alignwidget.formats.writing import text_files, write_content
 
 from .file_options import BASE, FILE, FORMAT, SIDE, Inputs, input_options, notes_on_success
 
+_PROJECT = ".alignwidget"
 _FORMATS = "\b\nFormats:\n" + "\n".join(
     f"  {name:<11} {format.summary}" for name, format in sorted(registry.FORMATS.items())
 )
@@ -31,6 +33,22 @@ def _from_project(path: Path, layer: str | None) -> Content:
     if layer is None or layer not in corpus:
         raise InputError(f"choose one of its layers with --layer: {', '.join(corpus.layers)}", path)
     return content_of(corpus, corpus[layer])
+
+
+def _to_project(content: Content, path: Path, layer: str) -> None:
+    corpus = to_corpus(content, layer)
+    if layer == "prealignment" and layer in corpus:  # an aligner's links wait to be confirmed
+        table = corpus[layer].table
+        table = replace(
+            table,
+            status=np.where(table.usable, np.int8(Status.PROPOSED.code), table.status),
+            origin=np.full_like(table.origin, Origin.PROPOSED.code),
+        )
+        words = table.where(table.is_word)
+        scored = words.n_links and ((words.probability >= 0) & (words.probability <= 1)).all()
+        extras = {"candidates": words, "threshold": float(words.probability.min())} if scored else {}
+        corpus[layer] = corpus[layer].replace(table=table, **extras)
+    corpus.save(path)
 
 
 def _read(path: Path, format: str | None, inputs: Inputs, **how: Any) -> Content:
@@ -95,14 +113,14 @@ def command(
         with flags(format="from"):
             content = (
                 _from_project(path, layer)
-                if is_project(path)
+                if path.suffix == _PROJECT
                 else _read(path, from_, inputs, base=base, first=first)
             )
             if tokenize and content.text is None:
                 raise click.UsageError("--tokenize is for raw text, and IN holds links.")
             if tokenize:
                 content = with_tokens(content, [None if each == "-" else each for each in tokenize])
-        project = to is None and out.suffix == ".alignwidget"
+        project = to is None and out.suffix == _PROJECT
         format = registry.for_output(out, to, "fast-align" if content.table is None else "pharaoh")
         if content.text is None and (project or write_text):
             raise InputError("the file holds no text to write. Give --text FILE.", path)
@@ -115,7 +133,7 @@ def command(
                 raise click.UsageError(
                     "A project file holds the text and the links as they are: leave out the options for OUT."
                 )
-            to_corpus(content, layer or "gold").save(out)
+            _to_project(content, out, layer or "gold")
             return
         if content.table is None and not (format.text or format.text_beside):
             raise InputError(f"the file holds text but no links, and {format.name} holds only links.", path)

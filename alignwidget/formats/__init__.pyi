@@ -9,5 +9,7 @@ from .messages import flags as flags
 from .reading import read as read
 from .reading import read_links as read_links
 from .registry import FORMATS as FORMATS
+from .shaping import shapes as shapes
+from .shaping import to_shape as to_shape
 from .writing import write as write
 from .writing import write_links as write_links

@@ -11,7 +11,7 @@ from alignwidget.core.text import Text
 
 from .disk import File
 from .messages import quote, require
-from .sentences import TextBuilder
+from .sentences import TextBuilder, folded
 
 FIELDS = {"lemma": "lemma", "pos": "upos", "xpos": "xpos", "deprel": "deprel"}
 """The attributes that CoNLL-U gives, with the field of each."""
@@ -63,7 +63,7 @@ def _labels(sentences: list[Words]) -> dict[str, Text]:
         )
         for name, field in FIELDS.items()
     }
-    return {name: labels for name, labels in found.items() if set(labels.vocabulary) - {"_"}}
+    return {name: labels for name, labels in found.items() if "".join(labels.vocabulary).strip("_+")}
 
 
 def read_conllu(file: File) -> tuple[Text, dict[str, Text]]:
@@ -84,11 +84,11 @@ def _from_conllu(file: File, text: Text) -> dict[str, Text]:
         if (sentence := next(found, None)) is None:
             raise file.error(f"the file ends before pair {pair}. It needs every sentence.", file.n_lines)
         line, *readings = sentence
-        wanted = [token.lower() for token in ours]
-        fitting = [each for each in readings if [token[0].lower() for token in each] == wanted]
+        wanted = [folded(token) for token in ours]
+        fitting = [each for each in readings if [folded(token[0]) for token in each] == wanted]
         if not fitting:
             theirs = [word[0] for word in readings[0]]
-            at = next((k for k, (a, b) in enumerate(zip(wanted, theirs, strict=False)) if a != b.lower()), 0)
+            at = next((k for k, (a, b) in enumerate(zip(wanted, theirs, strict=False)) if a != folded(b)), 0)
             raise file.error(
                 f"the sentence has {quote(' '.join(theirs[at:]))} where pair {pair} has "
                 f"{quote(' '.join(ours[at:]))}. Run the tagger on the corpus's own tokens.",

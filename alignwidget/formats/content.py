@@ -6,13 +6,13 @@ from pathlib import Path
 from typing import Any, Literal
 
 from alignwidget.core.corpus import Attribute, Corpus
-from alignwidget.core.errors import InputError
 from alignwidget.core.layer import Layer, Notes
 from alignwidget.core.scheme import PRESETS, Shape
 from alignwidget.core.table import LinkTable
 from alignwidget.core.text import Text
 
 from .disk import Chunks, File
+from .messages import check_choice
 
 Side = Literal["source", "target"]
 Files = dict[Path, Chunks]
@@ -62,10 +62,8 @@ class Options:
     """The text that the links are for, if it came in another file."""
 
     def __post_init__(self) -> None:
-        if self.base not in (None, 0, 1):
-            raise InputError(f"base is 0 or 1, not {self.base!r}")
-        if self.first not in (None, "source", "target"):
-            raise InputError(f'first is "source" or "target", not {self.first!r}')
+        check_choice("base", self.base, (None, 0, 1))
+        check_choice("first", self.first, (None, "source", "target"))
 
 
 @dataclass(kw_only=True)
@@ -147,6 +145,8 @@ class Format(Capacity):
     first: Side = "source"
     missing: Literal["error", "empty", "absent"] = "error"
     """What it means when a file has nothing for a pair."""
+    scored: bool = False
+    """Whether link scores are so much part of it that they are written unasked."""
     encoding: str = "utf-8"
 
     def __repr__(self) -> str:

@@ -24,6 +24,12 @@ def _guarded(cell: object) -> object:
 
 
 def rows(file: File, delimiter: str) -> Iterator[tabular.Row]:
+    """Each row, without the apostrophes that keep cells text."""
+    for line, cells in raw_rows(file, delimiter):
+        yield line, [cell[1:] if cell[:1] == "'" and _RISKY.match(cell) else cell for cell in cells]
+
+
+def raw_rows(file: File, delimiter: str) -> Iterator[tuple[int, list[str]]]:
     """Each row, with the line on which it starts."""
     csv.field_size_limit(max(csv.field_size_limit(), limits.MAX_LINE_BYTES))
     quoted = delimiter != "\t" or is_quoted(file)
@@ -37,7 +43,7 @@ def rows(file: File, delimiter: str) -> Iterator[tabular.Row]:
     line = 1
     try:
         for cells in reader:
-            yield line, [cell[1:] if cell[:1] == "'" and _RISKY.match(cell) else cell for cell in cells]
+            yield line, cells
             line = reader.line_num + 1
     except csv.Error as error:
         raise file.error(
@@ -75,8 +81,8 @@ def is_quoted(file: File) -> bool:
     """
     if b'"' not in file.data:
         return False
-    always = all(_QUOTED.fullmatch(cell) for line in file.head for cell in line.split("\t") if cell)
-    always = always and not any(line.startswith('" ') for line in file.head)
+    cells = [cell for line in file.head for cell in line.split("\t") if cell.strip("0123456789.")]
+    always = all(map(_QUOTED.fullmatch, cells)) and not all(cell.startswith('" ') for cell in cells)
     return all(
         _QUOTED.fullmatch(cell) and (always or '"' in cell[1:-1] or ("," in cell and cell[1] != " "))
         for line in file

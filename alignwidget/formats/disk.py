@@ -16,12 +16,15 @@ from alignwidget.core.errors import InputError
 from alignwidget.core.files import PathLike, atomic_path
 
 from . import limits
-from .messages import counted, quote
+from .messages import counted, progress, quote
 
 BLOCK = 1 << 18
 """Bytes handled at a time: small enough for a block's tokens to stay in the processor's cache."""
 
 _HELD = 64 << 20
+_PROJECT = b"SQLite format 3\0"
+_DOCUMENT = re.compile(rb'(?:\xef\xbb\xbf)?\s*\{\s*"\w+"\s*:|PK\x03\x04|SQLite format 3')
+"""The start of JSON, a workbook or a database, which do not come in lines."""
 _ENCODING = 'name it with the encoding option, as in encoding="{0}" or --encoding {0}'
 
 Chunks = Iterable[str] | bytes
@@ -46,27 +49,47 @@ def beside(path: PathLike, suffix: str) -> Path:
     return packed if packed.exists() and not other.exists() else other
 
 
-def is_project(path: Path) -> bool:
+def _is_project(path: Path) -> bool:
     """Whether this is one of our own project files, which are SQLite databases."""
     if not path.is_file():
         return False
     with path.open("rb") as stream:
-        return stream.read(16) == b"SQLite format 3\0"
+        return stream.read(16) == _PROJECT
+
+
+def _too_large(path: Path, limit: int) -> InputError:
+    sizes = f"{limit >> 20:,} MiB unpacked and {limits.MAX_LINES:,} lines"
+    return InputError(f"the file is too large: the limit is {sizes}. Split it.", path)
+
+
+def _too_long(path: Path, line: int) -> InputError:
+    cause = f"the line is too long: the limit is {limits.MAX_LINE_BYTES:,} bytes"
+    return InputError(f"{cause}. Put each sentence on a line of its own.", path, line)
 
 
 def _measured(stream: BufferedIOBase, path: Path) -> Iterator[bytes]:
-    size = lines = 0
-    while chunk := stream.read(1 << 20):
-        size, lines = size + len(chunk), lines + chunk.count(b"\n")
-        if size > limits.MAX_BYTES or lines > limits.MAX_LINES:
-            limit = f"{limits.MAX_BYTES >> 20:,} MiB unpacked and {limits.MAX_LINES:,} lines"
-            raise InputError(f"the file is too large: the limit is {limit}. Split it.", path)
+    """The file in chunks, up to the first limit that it passes."""
+    size = lines = line_start = 0
+    chunk = stream.read(1 << 20)
+    document = _DOCUMENT.match(chunk)
+    limit = limits.MAX_DOCUMENT_BYTES if document else limits.MAX_BYTES
+    while chunk:
+        if breaks := chunk.count(b"\n"):
+            line_start = size + chunk.rindex(b"\n")
+        size, lines = size + len(chunk), lines + breaks
+        if size > limit or lines > limits.MAX_LINES:
+            raise _too_large(path, limit)
+        if size - line_start > limits.MAX_LINE_BYTES and not document:
+            raise _too_long(path, lines + 1)
         yield chunk
+        chunk = stream.read(1 << 20)
 
 
 def _load(path: Path) -> bytes:
     with path.open("rb") as raw:
         stream = gzip.GzipFile(fileobj=raw) if raw.peek(2)[:2] == b"\x1f\x8b" else raw
+        if stream is raw and path.stat().st_size > limits.MAX_BYTES:
+            raise _too_large(path, limits.MAX_BYTES)
         held = BytesIO()
         try:
             chunks = _measured(stream, path)
@@ -76,7 +99,7 @@ def _load(path: Path) -> bytes:
                 for _ in chunks:
                     pass
                 stream.seek(_HELD)
-                chunks = _measured(stream, path)
+                chunks = iter(lambda: stream.read(1 << 20), b"")
             held.writelines(chunks)
         except (EOFError, zlib.error, gzip.BadGzipFile) as error:
             cause = f"the gzip data is damaged or cut short ({error}). Copy or pack it again."
@@ -97,11 +120,11 @@ class File:
 
     def __init__(self, path: PathLike, encoding: str = "utf-8") -> None:
         self.path, self.encoding = Path(path), _check_encoding(encoding)
-        if is_project(self.path):
+        self.raw = _load(self.path)
+        if self.raw.startswith(_PROJECT):
             raise self.error(
                 "this is a project file. Open it with aw.open(), or export a layer with convert."
             )
-        self.raw = _load(self.path)
 
     @cached_property
     def data(self) -> bytes:
@@ -161,27 +184,23 @@ class File:
 
     def blocks(self) -> Iterator[tuple[int, str]]:
         """Runs of whole lines, each with the number of its first line."""
-        data, start, line = self.data, 0, 1
-        with ExitStack() as stack:
-            bar = None
-            if len(data) > 32 * BLOCK:
-                from tqdm import tqdm
+        spans = list(self._spans())
+        line = 1
+        for start, end in (
+            progress(spans, f"Reading {self.path.name}", None, "blocks") if spans[16:] else spans
+        ):
+            block = self._decode(self.data[start:end], line=line)
+            yield line, block
+            line += block.count("\n")
 
-                style = {"unit": "B", "unit_scale": True, "delay": 1, "leave": False}
-                bar = stack.enter_context(tqdm(desc=f"Reading {self.path.name}", total=len(data), **style))  # type: ignore[call-overload]
-            while start < len(data):
-                end = data.rfind(b"\n", start, start + BLOCK) + 1 or data.index(b"\n", start) + 1
-                if end - start > limits.MAX_LINE_BYTES:
-                    raise self.error(
-                        f"the line has {end - start:,} bytes; the limit is {limits.MAX_LINE_BYTES:,}. "
-                        "Put each sentence on a line of its own.",
-                        line,
-                    )
-                block = self._decode(data[start:end], line=line)
-                yield line, block
-                if bar is not None:
-                    bar.update(end - start)
-                start, line = end, line + block.count("\n")
+    def _spans(self) -> Iterator[tuple[int, int]]:
+        data, start = self.data, 0
+        while start < len(data):
+            end = data.rfind(b"\n", start, start + BLOCK) + 1 or data.index(b"\n", start) + 1
+            if end - start > limits.MAX_LINE_BYTES:
+                raise _too_long(self.path, data.count(b"\n", 0, start) + 1)
+            yield start, end
+            start = end
 
     def batches(self) -> Iterator[tuple[int, list[str]]]:
         """Lists of lines, each with the number of its first line."""
@@ -192,14 +211,17 @@ class File:
 
     def line(self, number: int) -> str:
         """One line, counted from 1. Slow: for messages."""
-        return next(islice(self, number - 1, None), "")
+        return next(islice(BytesIO(self.data), number - 1, None), b"")[:-1].decode(errors="replace")
 
     def error(self, cause: str, line: int | None = None) -> InputError:
         return InputError(cause, self.path, line)
 
     def unequal(self, other: object, ours: int, theirs: int, remedy: str = "") -> InputError:
         """The error for a file that should be as long as another."""
-        if 0 < ours - theirs < 100 and self.data.endswith(b"\n" * (ours - theirs + 1)):
+        if (
+            0 < (extra := ours - theirs) < 100
+            and not b"".join(self.data.rsplit(b"\n", extra + 1)[1:]).strip()
+        ):
             remedy = "The extra lines are empty, but an empty line is a pair too: delete them."
         return self.error(
             f"the file has {counted(ours, 'pair')}, but {other} has {theirs:,}. "
@@ -227,6 +249,8 @@ def write_files(files: Mapping[Path, Chunks], encoding: str, companions: Iterabl
 
     `companions` are files that the user did not name, and so may not be replaced by other content.
     """
+    for path in filter(_is_project, files):
+        raise InputError("this is a project file, and writing would destroy it. Choose another name.", path)
     ready = {path: _encoded(chunks, encoding, path) for path, chunks in files.items()}
     for path in filter(Path.exists, companions):
         ready[path] = iter([data := b"".join(ready[path])])

@@ -1,25 +1,25 @@
 """`source ||| target`, as fast_align reads it, and with links and a score after, as it writes it."""
 
-import re
 from pathlib import Path
 
 from . import pharaoh
 from .content import Content, Files, Format, Options
-from .disk import File, suffix_of
+from .disk import File
 from .fields import read_fields, write_fields
 from .messages import quote
 from .sentences import check_writable
 
 
+def evidence(file: File) -> tuple[int, int]:
+    """How many of the first lines have bars, and how many a tab that does not just pad the bars."""
+    barred = [line for line in file.head if "|||" in line]
+    tabs = sum(any("\t" in field.strip() for field in line.split("|||")) for line in barred)
+    return len(barred), tabs + sum("\t" in line for line in file.head if "|||" not in line)
+
+
 def recognise(file: File) -> bool:
-    """Bars are in more of the first lines than tabs are, or tabs come only after them."""
-    bars = sum("|||" in line for line in file.head)
-    tabs = sum("\t" in line.strip() for line in file.head)
-    return bars > tabs or (bars == tabs > 0 and suffix_of(file.path) != ".tsv" and not _tabular(file))
-
-
-def _tabular(file: File) -> bool:
-    return all(re.search(r"\t(?!\|\|\|)", line.strip().replace("|||\t", "")) for line in file.head)
+    bars, tabs = evidence(file)
+    return bars > tabs
 
 
 def _n_fields(file: File) -> int:

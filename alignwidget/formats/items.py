@@ -21,7 +21,7 @@ from alignwidget.core.tokens import MAX_TOKENS
 from . import limits
 from .content import Content
 from .disk import File
-from .messages import quote
+from .messages import progress, quote
 from .sentences import BATCH, rows
 from .splitter import Splitter
 
@@ -163,7 +163,8 @@ def check_counts(file: File, counts: Ints, lines: Sequence[int | None]) -> None:
 
 def batches(table: LinkTable) -> Iterator[tuple[int, LinkTable]]:
     """The table in runs of pairs, each with the number of its first."""
-    for start in range(0, table.n_pairs, BATCH):
+    starts = range(0, table.n_pairs, BATCH)
+    for start in progress(starts, "Writing", len(starts), "batches") if len(starts) > 4 else starts:
         yield start, table.take(np.arange(start, min(start + BATCH, table.n_pairs)))
 
 
@@ -183,6 +184,8 @@ def spell_links(
 
 def with_scores(items: list[str], table: LinkTable, separator: str) -> list[str]:
     """Each item followed by its link's probability, if it has one."""
+    if np.isnan(table.probability).all():
+        return items
     scores = table.probability.astype(str).tolist()
     return [item if p == "nan" else f"{item}{separator}{p}" for item, p in zip(items, scores, strict=True)]
 

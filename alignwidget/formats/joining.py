@@ -14,6 +14,7 @@ from .content import Content, Format, Frame
 from .disk import File
 from .messages import counted, option, quote
 from .pharaoh import ITEM
+from .sentences import folded
 
 GIZA_CUT = 100
 """GIZA++ keeps only this many tokens of a sentence."""
@@ -173,10 +174,12 @@ def _differences(ours: Text, theirs: Text, cut: bool) -> tuple[Bools, Ints]:
     """Which sentences differ in length, and how many tokens of each other one differ by more than case."""
     words: dict[str, int] = {}
     left, right = (
-        np.array([words.setdefault(word.lower(), len(words)) for word in text.vocabulary], np.int32)
+        np.array([words.setdefault(folded(word), len(words)) for word in text.vocabulary], np.int32)
         for text in (ours, theirs)
     )
     unequal = ours.lengths != theirs.lengths
+    if not unequal.any() and np.array_equal(left.take(ours.ids), right.take(theirs.ids)):
+        return unequal, np.zeros(len(ours), np.int64)
     if cut:
         unequal &= (ours.lengths < GIZA_CUT) | (ours.lengths > theirs.lengths)
     pair = rows_of(ours.offsets)
@@ -186,7 +189,7 @@ def _differences(ours: Text, theirs: Text, cut: bool) -> tuple[Bools, Ints]:
 
 
 def _first_difference(ours: Sequence[str], theirs: Sequence[str], name: str) -> str:
-    at = next((k for k, (a, b) in enumerate(zip(ours, theirs, strict=False)) if a.lower() != b.lower()), None)
+    at = next((k for k, (a, b) in enumerate(zip(ours, theirs, strict=False)) if folded(a) != folded(b)), None)
     start = max((min(len(ours), len(theirs)) if at is None else at) - 3, 0)
     return f"the file has {quote(' '.join(ours[start:]))} where {name} has {quote(' '.join(theirs[start:]))}"
 

@@ -20,7 +20,8 @@ from .sentences import BATCH, TextBuilder, check_writable
 
 _START = re.compile(r'<sentence +id="([^"]*)"(?: +status="([^"]*)")? *>')
 _TOKEN = re.compile(r"^([0-9]+) +([^ \n]+) +:(?: +(.*))?$", re.MULTILINE)
-_LINK = re.compile(r"^([0-9]+(?: +[0-9]+)*+ +<==>(?: +[0-9]+)++ +// +\w+)(?: +//.*)?$", re.MULTILINE)
+_SIDE = r"(?:0|(?:10000|[1-9][0-9]{0,3})(?: +(?:10000|[1-9][0-9]{0,3}))*+)"
+_LINK = re.compile(rf"^(?!0 +<==> +0 )({_SIDE} +<==> +{_SIDE} +// +\w+)(?: +//.*)?$", re.MULTILINE)
 _MARKERS = ("<source>", "</source>", "<translation>", "</translation>", "<alignment>", "</alignment>")
 _RAW = ("raw_source", "raw_target")
 _CHINESE = set(PRESETS["ldc-chinese"].link_types) - {"INC"} | {"NT"}
@@ -113,7 +114,9 @@ class _Block:
 
     def links(self) -> str:
         """The groups as items, with NUL for each space inside one."""
-        found = self.matches(2, _LINK, "a link such as '1 2 <==> 3 // COR // words'")
+        found = self.matches(
+            2, _LINK, "a link such as '1 2 <==> 3 // COR // words', with 0 alone for no word"
+        )
         return "\n".join(found).replace(" ", "\0").replace("\n", " ")
 
     def raw(self) -> list[str]:

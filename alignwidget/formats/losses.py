@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 from pathlib import Path
-from typing import Literal
+from typing import Literal, get_args
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -11,10 +11,11 @@ from alignwidget.core import shapes
 from alignwidget.core.errors import InputError
 from alignwidget.core.marks import Status
 from alignwidget.core.ragged import Bools, find
+from alignwidget.core.scheme import Shape
 from alignwidget.core.table import NONE, LinkTable, link_keys
 
 from .content import NULLS, Capacity, Content
-from .messages import counted, option
+from .messages import check_choice, counted, option
 
 Reshape = Literal["add", "drop"]
 Possible = Literal["sure", "drop"]
@@ -25,10 +26,10 @@ def _where(table: LinkTable, rows: Bools) -> str:
     return f"in {counted(len(pairs), 'pair')} (the first is pair {pairs[0]})"
 
 
-def _thinned(table: LinkTable, format: Capacity) -> Bools:
-    """The rows to drop for the format's shape. An incomplete group is thinned until it is one-to-many."""
+def thinned(table: LinkTable, shape: Shape) -> Bools:
+    """The rows to drop to reach a shape. An incomplete group is thinned until it is one-to-many."""
     drop = shapes.surplus(table)
-    if format.shape == "groups":
+    if shape == "groups":
         found = shapes.groups(table)
         drop &= found.missing[found.of_row] > 0
     return drop
@@ -74,7 +75,7 @@ class Fitting:
 
     def settle_shape(self, choice: Reshape | None) -> None:
         table, name = self.table, self.format.name
-        if self.format.shape == "general" or not (drop := _thinned(table, self.format)).any():
+        if self.format.shape == "general" or not (drop := thinned(table, self.format.shape)).any():
             return
         fewer, where = counted(int(drop.sum()), "link"), _where(table, drop)
         more = counted(int(shapes.misfits(table, "groups").sum()), "link")
@@ -109,9 +110,9 @@ class Fitting:
                 f"Give {option('reshape', 'drop')} to allow that."
             )
 
-    def _lose(self, n: ArrayLike, noun: str) -> None:
+    def _lose(self, n: ArrayLike, noun: str, remedy: str = "") -> None:
         if count := int(np.asarray(n).sum()):
-            self.lost.append(counted(count, noun))
+            self.lost.append(counted(count, noun) + remedy)
 
     def _settle_tags(self) -> None:
         keeps, kept = self.format.keeps, {}
@@ -155,7 +156,8 @@ class Fitting:
             self._lose(sum(bool(each.comment) for each in notes.values()), "comment")
         self._lose(sum(each.flagged for each in notes.values()), "flag")
         if not scores and not table.has_status(Status.PROPOSED).any():  # an aligner's are seldom wanted
-            self._lose(~np.isnan(table.probability), "link score")
+            remedy = f" (give {option('scores')} to keep scores)" * ("scores" in keeps)
+            self._lose(~np.isnan(table.probability), "link score", remedy)
         if not keeps & {"rejected", "rejected, without links"} and (
             n := int(table.has_status(Status.REJECTED).sum())
         ):
@@ -174,10 +176,8 @@ def fit(
     scores: bool = False,
 ) -> tuple[Content, str]:
     """The content as the format can hold it, and a message on what that changes, if anything."""
-    if reshape not in (None, "add", "drop"):
-        raise InputError(f'reshape is "add" or "drop", not {reshape!r}')
-    if possible not in (None, "sure", "drop"):
-        raise InputError(f'possible is "sure" or "drop", not {possible!r}')
+    check_choice("reshape", reshape, (None, *get_args(Reshape)))
+    check_choice("possible", possible, (None, *get_args(Possible)))
     if scores and "scores" not in format.keeps:
         raise InputError(f"{format.name} cannot hold link scores; leave out {option('scores')}", path)
     fitting = Fitting(content, format)

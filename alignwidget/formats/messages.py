@@ -1,13 +1,15 @@
 """Wording that the readers and writers share."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 from importlib import import_module
 from types import ModuleType
+from typing import TypeVar
 
 from alignwidget.core.errors import InputError
 
+T = TypeVar("T")
 _FLAGS: ContextVar[tuple[str, dict[str, str]] | None] = ContextVar("flags", default=None)
 
 
@@ -39,6 +41,13 @@ def option(name: str, value: object = True) -> str:
     )
 
 
+def check_choice(name: str, value: object, choices: tuple[object, ...]) -> None:
+    """Refuse a value that an option does not take."""
+    if value not in choices:
+        listed = " or ".join(repr(each) for each in choices if each is not None)
+        raise InputError(f"{name} is {listed}, not {value!r}")
+
+
 def quote(text: str, width: int = 60) -> str:
     """The user's text, cut short, with invisible characters spelled out."""
     return repr(text if len(text) <= width else text[:width] + "...")
@@ -47,6 +56,13 @@ def quote(text: str, width: int = 60) -> str:
 def counted(n: int, noun: str) -> str:
     """As in "1 link" and "2,000 links"."""
     return f"{n:,} {noun}{'s' * (n != 1)}"
+
+
+def progress(items: Iterable[T], what: str, total: int | None, unit: str) -> Iterable[T]:
+    """The items, with a bar on standard error once they have taken a second."""
+    from tqdm import tqdm
+
+    return tqdm(items, what, total, leave=False, unit=f" {unit}", delay=1, mininterval=0.5)
 
 
 def require(module: str, purpose: str, package: str | None = None) -> ModuleType:

@@ -119,6 +119,7 @@ FORMAT = Format(
     recognise=recognise,
     suffixes=(".naacl",),
     keeps=NULLS | {"possible", "scores"},
+    scored=True,
     base=1,
     missing="empty",
 )

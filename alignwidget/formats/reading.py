@@ -93,7 +93,8 @@ class Parsed:
         if lengths:
             notes = {k: _inside(each, lengths[0][k], lengths[1][k]) for k, each in notes.items()}
         if content.words and frame.text and content.text is not frame.text:
-            theirs = frame.text[0].take(places), frame.text[1].take(places)
+            whole = np.array_equal(places, np.arange(frame.n_pairs))
+            theirs = frame.text if whole else (frame.text[0].take(places), frame.text[1].take(places))
             if is_swapped(file, format, content, theirs, frame.name):
                 notify(f"{file.path} has its two sides the other way round, so its links were transposed.")
                 table, notes = table.transpose(), turned(notes)

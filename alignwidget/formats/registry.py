@@ -64,6 +64,9 @@ def recognised(file: File, options: Options) -> Format:
         return named("pharaoh" if links else "fast-align")
     if links and any(pharaoh.ITEM.fullmatch(word) for line in file.head for word in line.split()[:3]):
         return named("pharaoh")  # its reader will name the faulty item
+    if fast_align.evidence(file)[0]:
+        cause = f"{quote(file.head[0])} has both ||| and a tab, and either may separate the two sides"
+        raise file.error(f"{cause}. Give {option('format', 'fast-align')} or {option('format', 'tsv')}.", 1)
     expected = "links such as 0-0 1-1" if links else "source ||| target, or source<TAB>target"
     remedy = "" if links else " If it holds one language, give the other language's file too."
     raise file.error(

@@ -1,5 +1,6 @@
 """Lines of space-separated tokens, to and from `Text`."""
 
+import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import pairwise
 
@@ -56,6 +57,11 @@ class TextBuilder:
         return Text(
             self._splitter.words(), np.concatenate(self._ids), offsets_of(np.concatenate(self._lengths))
         )
+
+
+def folded(token: str) -> str:
+    """A token as two copies of a text are compared: tools change case and Unicode normal form."""
+    return unicodedata.normalize("NFC", token).lower()
 
 
 def text_of(file: File, sentences: Sequence[str], lines: Sequence[int]) -> Text:

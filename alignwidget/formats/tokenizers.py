@@ -6,10 +6,14 @@ from collections.abc import Callable
 from alignwidget.core.errors import InputError
 from alignwidget.core.text import Text
 
-from .messages import require
+from .messages import progress, require
 from .sentences import sentences
 
 _UNSPACED = {"ja": "Japanese", "th": "Thai", "km": "Khmer", "lo": "Lao", "my": "Burmese", "bo": "Tibetan"}
+
+# Moses would cut Persian and Indic words at their zero-width joiners, so rare letters stand in for those.
+_JOINERS, _CLICKS = "\u200c\u200d", "ǁǂ"
+_HIDE, _SHOW = str.maketrans(_JOINERS, _CLICKS), str.maketrans(_CLICKS, _JOINERS)
 
 
 def _tokenizer(language: str) -> Callable[[str], list[str]]:
@@ -22,15 +26,19 @@ def _tokenizer(language: str) -> Callable[[str], list[str]]:
         cut = require("rjieba", "Tokenising Chinese").cut
         return lambda sentence: [token for token in cut(sentence) if token.strip()]
     moses = require("sacremoses", "Tokenising").MosesTokenizer(code)
-    return lambda sentence: list(moses.tokenize(sentence, escape=False))
+
+    def tokenize(sentence: str) -> list[str]:
+        if any(letter in sentence for letter in _CLICKS):
+            return list(moses.tokenize(sentence, escape=False))
+        tokens = moses.tokenize(sentence.translate(_HIDE), escape=False)
+        return [token.translate(_SHOW) for token in tokens]
+
+    return tokenize
 
 
 def tokenized(text: Text, language: str | None) -> Text:
     """One side, split into tokens. Without a language it stays as it is."""
     if language is None:
         return text
-    from tqdm import tqdm
-
-    tokenize = _tokenizer(language)
-    raw = tqdm(sentences(text), f"Tokenising {language}", len(text), unit=" sentences", delay=1, leave=False)
-    return Text.from_sentences(map(tokenize, raw))
+    raw = progress(sentences(text), f"Tokenising {language}", len(text), "sentences")
+    return Text.from_sentences(map(_tokenizer(language), raw))

@@ -4,7 +4,7 @@ from pathlib import Path
 
 from alignwidget.core.errors import notify
 
-from . import csv_table, pharaoh
+from . import csv_table, fast_align, pharaoh
 from .content import Content, Files, Format, Options
 from .disk import File, suffix_of
 from .fields import read_fields, write_fields
@@ -14,10 +14,8 @@ from .tabular import ROLES
 
 
 def recognise(file: File) -> bool:
-    tabs = sum("\t" in line for line in file.head)
-    bars = sum("|||" in line for line in file.head)
-    named = suffix_of(file.path) == ".tsv"
-    return tabs > 0 and (tabs > bars or (named and tabs == bars)) and not pharaoh.recognise(file)
+    bars, tabs = fast_align.evidence(file)
+    return tabs > bars or (suffix_of(file.path) == ".tsv" and tabs == bars > 0)
 
 
 def read(file: File, options: Options) -> Content:
@@ -33,6 +31,14 @@ def read(file: File, options: Options) -> Content:
             "ids or, if this file holds one language, give the other language's file too.",
             1,
         )
+
+    seconds = [line.split("\t")[1:] for line in file.head]
+    if (
+        len(seconds) > 2
+        and all(len(rest) == 1 and pharaoh.is_links(rest[0]) for rest in seconds)
+        and any(rest[0].strip() for rest in seconds)
+    ):
+        raise file.error(f"{quote(file.head[0])} has links where the target should be. Add that column.", 1)
 
     if quoted := csv_table.is_quoted(file):
         notify(

@@ -7,6 +7,7 @@ from alignwidget.core.corpus import Corpus
 from alignwidget.core.errors import InputError, notify
 from alignwidget.core.files import PathLike
 from alignwidget.core.layer import Layer
+from alignwidget.core.marks import Status
 from alignwidget.core.table import LinkTable
 
 from . import losses, parallel, registry
@@ -39,7 +40,9 @@ def write_content(
     if format.base == 1 and options.base == 0:  # index 0 is then a word
         format = replace(format, keeps=format.keeps - NULLS)
     if content.table is None and format.fixed:
-        content = replace(content, table=LinkTable.build(content.n_pairs))
+        status = Status.ABSENT if "absent" in format.keeps else Status.DONE
+        content = replace(content, table=LinkTable.build(content.n_pairs, status=status))
+    options = replace(options, scores=options.scores or format.scored)
     message = ""
     if content.table is not None:
         if (options.first or format.first) == "target":

@@ -13,7 +13,7 @@ from alignwidget.core.errors import InputError, notify
 from . import limits, tabular
 from .content import Content, Files, Format, Options
 from .disk import File
-from .messages import quote, require
+from .messages import progress, quote, require
 
 _MAX_CELL, _MAX_ROWS, _MAX_COLUMNS = 32_767, 1_048_576, 200
 
@@ -53,7 +53,9 @@ def _body(file: File, title: str, header: tabular.Row, options: Options) -> list
     found = tabular.positions(header[1], options.columns)
     checked = {*found["source"], *found["target"], *found["links"]}
     body, formulas = {}, set()
-    for number, row in islice(enumerate(sheets[title], 1), header[0], None):
+    for number, row in islice(
+        enumerate(progress(sheets[title], "Reading", None, "rows"), 1), header[0], None
+    ):
         if row:
             body[number] = [_text(file, cell, number, k in checked) for k, cell in enumerate(row)]
             formulas |= {(number, k) for k, cell in enumerate(row) if cell.data_type == "f"}
@@ -124,7 +126,7 @@ def write(content: Content, path: Path, options: Options) -> Files:
             made.data_type, made.number_format = "s", "@"
         return made
 
-    for row in rows:
+    for row in progress(rows, "Writing", None, "rows"):
         sheet.append(list(map(cell, row)))
     workbook.save(buffer := BytesIO())
     return {path: buffer.getvalue()}

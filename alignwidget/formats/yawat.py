@@ -9,7 +9,6 @@ from pathlib import Path
 import numpy as np
 
 from alignwidget.core.marks import Status
-from alignwidget.core.table import LinkTable
 
 from .content import NULLS, Content, Files, Format, Options
 from .disk import File, beside, plain_name, suffix_of
@@ -125,7 +124,7 @@ def _spell(group: Item) -> str:
 def write(content: Content, path: Path, options: Options) -> Files:
     check_labels(content, "yawat", r"[^\s:]+")
     ids, spell = names_of(content), cache(_spell)
-    table: LinkTable = content.links
+    table = content.links
     rows = zip(ids, grouped(table), table.has_status(Status.ABSENT), strict=True)
     groups = as_lines(" ".join([name, *map(spell, each)]) for name, each, absent in rows if not absent)
     if content.text is None:
@@ -133,7 +132,8 @@ def write(content: Content, path: Path, options: Options) -> Files:
     check_writable(content.sides, "yawat")
     text = as_lines(chain.from_iterable(zip(ids, *map(sentences, content.sides), strict=True)))
     if suffix_of(path) == ".crp":
-        return {path: text, beside(path, ".aln"): groups}
+        bare = table.has_status(Status.ABSENT).all()  # text alone must not empty an .aln that is there
+        return {path: text} if bare else {path: text, beside(path, ".aln"): groups}
     return {path: groups, _text_path(path): text}
 
 

@@ -128,3 +128,11 @@ def test_a_project_is_made_and_a_layer_taken_from_it(file, run):
     assert "--layer: A, B" in refusal(run("convert", "p.alignwidget", "-"))
     assert run("convert", "p.alignwidget", "-", "--layer", "A").stdout == "0-1\n"
     assert "project file" in refusal(run("score", "p.alignwidget", "l"))
+    assert "would destroy" in refusal(run("convert", "l", "p.alignwidget", "--to", "pharaoh"))
+
+
+def test_links_made_into_a_prealignment_wait_to_be_confirmed(file, run):
+    links = file("l", "0-1:0.75 1-0:0.5\n")
+    run("convert", links, "p.alignwidget", "--text", file("t", TEXT), "--layer", "prealignment")
+    layer = aw.open("p.alignwidget")["prealignment"]
+    assert (layer[0].status, layer.candidates.n_links, layer.threshold) == ("proposed", 2, 0.5)

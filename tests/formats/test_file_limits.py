@@ -49,13 +49,20 @@ def test_many_links(file, content, message):
         tracemalloc.stop()
 
 
-@pytest.mark.parametrize("filling", [b"a", b"\n"])
-def test_a_small_file_that_unpacks_to_a_huge_one(file, monkeypatch, filling):
+@pytest.mark.parametrize(
+    ("filling", "message"),
+    [
+        (b"a" * 16, "line 1: the line is too long"),
+        (b"\n" * 16, "50,000,000 lines"),
+        (b"some words here\n", "200 MiB"),
+    ],
+)
+def test_a_small_file_that_unpacks_to_a_huge_one(file, monkeypatch, filling, message):
     monkeypatch.setattr(limits, "MAX_BYTES", 200 << 20)
-    name = file("t", gzip.compress(filling * (1 << 20)) * 300)
+    name = file("t", gzip.compress(filling * (1 << 16)) * 300)
     tracemalloc.start()
     try:
-        with pytest.raises(aw.InputError, match="too large: the limit is 200 MiB"):
+        with pytest.raises(aw.InputError, match=message):
             aw.read(name)
         assert tracemalloc.get_traced_memory()[1] < 100 << 20
     finally:

@@ -98,8 +98,8 @@ def test_naacl_without_its_nulls_is_the_start_of_the_pharaoh_gold(samples, hansa
     folder = samples / "naacl-null"
     corpus = aw.read(folder / "test.e", folder / "test.f")
     layer = aw.read_links(folder / "test.wa.nullalign", corpus)
-    assert counts(layer) == (949, 2400, 133)
-    assert ((layer.table.source < 0).sum(), (layer.table.target < 0).sum()) == (75, 58)
+    assert counts(layer) == (949, 2400, 132)  # of its 133 null lines, one is a repeat
+    assert ((layer.table.source < 0).sum(), (layer.table.target < 0).sum()) == (74, 58)
     assert annotation(layer) == annotation(hansards["gold"][:100])
     assert list(corpus) == list(hansards[:100])
 

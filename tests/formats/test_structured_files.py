@@ -189,7 +189,7 @@ def test_a_first_version_burrito_still_opens(file):
         ("x.wa", WA.replace("2 maison", "3 maison"), "line 7: expected token 2"),
         ("x.wa", WA.replace("1 la :", "1 la"), "line 6: expected a token"),
         ("x.wa", WA.replace("2 <==> 1", "2 <=> 1"), "line 14: expected a link"),
-        ("x.wa", WA.replace("2 <==> 1", "0 2 <==> 1"), "line 14: '0 2 <==> 1 // INC.*has 0 among its words"),
+        ("x.wa", WA.replace("2 <==> 1", "0 2 <==> 1"), "line 14: .*0 alone.*'0 2 <==> 1"),
         ("x.crp", "1\na\nx\n2\nb\n", "line 5: the file ends inside a pair"),
         ("x.crp", "1\na b\n2\nc d\nx y\n", "line 4: expected a pair's id"),
         ("x.crp", "1\na\nx\n1\nb\ny\n", "line 4: the id '1' was used on line 1"),

@@ -142,6 +142,8 @@ def test_two_files_that_do_not_match_are_refused(file, source, target, message):
     [
         ("only one language\n", "line 1: expected source.*other language's file"),
         ("0-0 1-1\n", "holds links"),
+        ("a b\t0-0 1-1\n" * 3, "links where the target should be"),
+        ("a ||| b\tc\n", 'format="fast-align" or format="tsv"'),
         ("a\tb\nc d\n", "line 2: .*no tab in 'c d'"),
         ("a\tb\nc\td\te\tf\n", "line 2: .*4 columns"),
         ("1\ta\n2\tb\n3\tc\n", "starts with a number"),

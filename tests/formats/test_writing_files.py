@@ -133,3 +133,25 @@ def test_one_of_several_layers_must_be_chosen(file):
         "a b\tx y z\t0-1\n",
         "a b ||| x y z\n",
     )
+
+
+def test_text_alone_leaves_a_yawat_annotation_as_it_is(file):
+    file("out.crp", "0\na\nx\n")
+    file("out.aln", "0 0:0:unspec\n")
+    aw.write(aw.Corpus(["A"], ["X"]), "out.crp")
+    assert aw.read("out.crp")["gold"][0] == aw.Alignment("A", "X", "0-0")
+
+
+def test_shapes_are_tested_and_converted_without_a_file():
+    general = layer(OPEN_GROUP)
+    report = aw.formats.shapes(general)
+    assert report[["fits", "pairs", "drop"]].to_numpy().tolist() == [
+        [True, [], 0],
+        [False, [0], 1],
+        [False, [0], 1],
+    ]
+    assert report["add"].dropna().to_dict() == {"general": 0, "groups": 1}
+    with pytest.raises(aw.InputError, match='reshape="add"'):
+        aw.formats.to_shape(general, "groups")
+    with pytest.warns(aw.Notice, match="added 1 link"):
+        assert aw.formats.to_shape(general, "groups", reshape="add")[0].to_pharaoh() == "0-0 0-1 1-0 1-1"

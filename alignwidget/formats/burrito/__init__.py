@@ -22,6 +22,7 @@ FORMAT = Format(
     suffixes=(".json",),
     text_beside=True,
     keeps=NULLS | {"possible", "types", "tags", "comments", "rejected", "absent", "scores"},
+    scored=True,
     base=1,
     missing="absent",
 )

@@ -1,6 +1,8 @@
 """From records to pairs. A pair is a verse, or several verses that records join."""
 
-from collections.abc import Iterable
+import gc
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 from typing import Any
 
@@ -16,12 +18,22 @@ from .. import limits
 from ..content import Content, Options
 from ..disk import File
 from ..items import EMPTY, Item, LinkBuilder
-from ..messages import option, quote
+from ..messages import option, progress, quote
 from .records import OURS, VERSION, Document, Record
 from .tokens import BLANK, SIDES, Tokens, bare, read_table, stand_ins, table_paths
 
-LABELS = ("possible", "linkType", "confidence")
-"""The keys of a record's `meta` that are read into its links."""
+_LABELS: dict[str, Callable[[Any], bool]] = {
+    "possible": lambda value: value is True,
+    "linkType": lambda value: isinstance(value, str) and value != "",
+    "confidence": lambda value: type(value) in (int, float) and abs(value) < 1e38,
+}
+"""The keys of a `meta` that are read into links, and which of their values are."""
+
+
+def _split(meta: dict[str, Any]) -> tuple[dict[str, Any], dict[str, Any]]:
+    """The part of a `meta` that links hold, and the rest."""
+    labels = {key: value for key, value in meta.items() if key in _LABELS and _LABELS[key](value)}
+    return labels, {key: value for key, value in meta.items() if key not in labels}
 
 
 def _records(document: Document) -> list[Record]:
@@ -103,14 +115,9 @@ def _text(file: File, sentences: Iterable[list[str]]) -> Text:
 
 
 def _item(sources: list[int], targets: list[int], meta: dict[str, Any]) -> Item:
-    kind, score = meta.get("linkType"), meta.get("confidence")
-    return Item(
-        sources or EMPTY,
-        targets or EMPTY,
-        meta.get("possible") is True,
-        kind if isinstance(kind, str) and kind else None,
-        score if isinstance(score, int | float) and abs(score) < 1e38 else np.nan,
-    )
+    labels = _split(meta)[0]
+    kind, score = labels.get("linkType"), labels.get("confidence", np.nan)
+    return Item(sources or EMPTY, targets or EMPTY, "possible" in labels, kind, score)
 
 
 def record_key(source: Iterable[str], target: Iterable[str]) -> str:
@@ -122,17 +129,30 @@ def _kept(document: Document) -> dict[str, Any]:
     """All that the layer does not hold."""
     groups = [
         group
-        | {"meta": {k: v for k, v in group["meta"].items() if k not in (OURS, "nonEquivalent", *LABELS)}}
+        | {"meta": {k: v for k, v in _split(group["meta"])[1].items() if k not in (OURS, "nonEquivalent")}}
         for group in document.groups
     ]
     records = {
-        record_key(r.source, r.target): [r.group, {k: v for k, v in r.meta.items() if k not in LABELS}]
-        for r in document.records
-        if r.group or r.meta.keys() - LABELS
+        record_key(*record.sides): [record.group, rest]
+        for record in document.records
+        if (rest := record.meta and _split(record.meta)[1]) or record.group
     }
     return {"version": VERSION, "top": document.top, "groups": groups, "records": records}
 
 
+@contextmanager
+def _without_collection() -> Iterator[None]:
+    """Parsed JSON is millions of small lists with no cycles, which the collector would scan over and over."""
+    was_on = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_on:
+            gc.enable()
+
+
+@_without_collection()
 def read(file: File, options: Options) -> Content:
     document = Document(file)
     records, ours = _records(document), document.ours()
@@ -152,7 +172,7 @@ def read(file: File, options: Options) -> Content:
         for table, side in zip(tables, rows, strict=True)
     ]
     items, owners = [], []
-    for record in records:
+    for record in progress(records, f"Linking {file.path.name}", None, "records"):
         meta = document.groups[record.group]["meta"] | record.meta if record.group >= 0 else record.meta
         left, right = ([places[k][bare(name)] for name in ids] for k, ids in enumerate(record.sides))
         if left and right:

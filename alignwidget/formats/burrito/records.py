@@ -5,9 +5,8 @@ from typing import Any, NamedTuple
 
 from alignwidget.core.errors import InputError, notify
 
-from .. import limits
 from ..disk import File
-from ..messages import counted, quote
+from ..messages import counted, progress, quote
 
 OURS = "alignwidget"
 """The key in a group's `meta` for what the specification has no place for."""
@@ -43,7 +42,7 @@ class Document:
             records = self.expect(self.expect(group, dict, "a group").get("records"), list, "records")
             self.expect(group.setdefault("meta", {}), dict, "a group's meta")
             self.groups.append({k: v for k, v in group.items() if k not in ("records", "format", "version")})
-            for record in records:
+            for record in progress(records, f"Reading {file.path.name}", None, "records"):
                 kind = self.expect(record, dict, "a record").get("type", group.get("type"))
                 if kind in (None, "translation", "directed", "related"):
                     self.records.append(self._record(record, group))
@@ -56,9 +55,6 @@ class Document:
 
     def _parse(self) -> dict[str, Any]:
         file = self.file
-        if len(file.raw) > limits.MAX_DOCUMENT_BYTES:
-            limit = f"{limits.MAX_DOCUMENT_BYTES >> 20} MiB"
-            raise file.error(f"the file is too large: the limit for JSON is {limit}. Split it.")
         text = file.text()
         try:
             top = json.loads(text)
@@ -124,7 +120,9 @@ class Document:
         """What an earlier `write` stored under our own key."""
         found = self.expect(self.groups[0]["meta"].get(OURS, {}) if self.groups else {}, dict, OURS)
         if found and found.get("version") != VERSION:
-            raise self.error("a newer alignwidget wrote this file. Upgrade to read it.", OURS)
+            raise self.error(
+                f"meta.{OURS} is not of version {VERSION}: upgrade to a newer alignwidget.", OURS
+            )
         return dict(found)
 
     def strings(self, value: Any, what: str) -> dict[str, str]:

@@ -9,6 +9,7 @@ from alignwidget.core.errors import InputError
 from alignwidget.core.text import Text
 from alignwidget.core.tokens import MAX_TOKENS
 
+from .. import csv_table
 from ..disk import File, plain_name
 from ..messages import quote
 
@@ -16,6 +17,7 @@ SIDES = ("source", "target")
 BLANK = "_"
 """Stands for an empty cell, as in CoNLL: a token or a label cannot be empty."""
 
+_COLUMNS = {"identifier": "id", "xml:id": "id"} | {n: n for n in ("id", "text", "sentence", "source_verse")}
 _BIBLE = re.compile(r"([no]?)([0-9]{8})([0-9]{3})([0-9]?)")
 _DOTTED = re.compile(r"(.+)\.([0-9]{1,9})")
 
@@ -53,9 +55,9 @@ class Tokens:
 
 
 def read_table(file: File) -> Tokens:
-    lines = ((number, line.split("\t")) for number, line in enumerate(file, 1) if line.strip())
+    lines = (row for row in csv_table.raw_rows(file, "\t") if any(map(str.strip, row[1])))
     start, header = next(lines, (1, []))
-    header = [{"identifier": "id", "xml:id": "id"}.get(name.strip(), name.strip()) for name in header]
+    header = [_COLUMNS.get(name.strip().lower(), name.strip()) for name in header]
     if "id" not in header or "text" not in header:
         cause = f"a token table has a header with the columns id and text, not {quote(' '.join(header))}"
         raise file.error(f"{cause}. Add it, with tabs between the names.", start)

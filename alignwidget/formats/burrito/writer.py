@@ -27,6 +27,8 @@ from .tokens import SIDES, bare, table_lines, table_paths
 Labels = tuple[bool, str | None, str]
 """Possible, type and probability."""
 
+_encode = json.JSONEncoder(ensure_ascii=False).encode
+
 
 def _dotted(content: Content, side: int, sentences: Sequence[str]) -> Text:
     """Ids `sentence.word` for the tokens of one side, or without text for those up to the last one in use."""
@@ -62,14 +64,15 @@ def _meta(labels: Labels) -> dict[str, Any]:
     return {key: value for key, value in meta.items() if value is not None}
 
 
-def _components(table: LinkTable, scores: bool) -> Iterator[tuple[int, dict[tuple[int, int], Labels]]]:
+def _components(table: LinkTable) -> Iterator[tuple[int, dict[tuple[int, int], Labels]]]:
     """Each connected set of links, with its pair."""
     for start, part in batches(table):
         of_row = groups(part).of_row
         order = np.argsort(of_row, kind="stable")
         columns = [c[order].tolist() for c in (of_row, part.pair, part.source, part.target, part.possible)]
         types = map(part.type_names.__getitem__, part.type[order].tolist())
-        shown = part.probability[order].astype(str).tolist() if scores else ["nan"] * part.n_links
+        scored = not np.isnan(part.probability).all()
+        shown = part.probability[order].astype(str).tolist() if scored else ["nan"] * part.n_links
         for (_, pair), rows in groupby(zip(*columns, types, shown, strict=True), lambda row: row[:2]):
             yield start + pair, {(row[2], row[3]): row[4:] for row in rows}
 
@@ -130,53 +133,69 @@ def _ours(content: Content, sentences: Sequence[str], ids: list[Text]) -> dict[s
     return ours
 
 
-def write(content: Content, path: Path, options: Options) -> Files:
-    sentences, ids = _ids(content)
-    kept = content.documents.get("burrito", {})
-    documents = [{"scheme": "sentence.word", "docid": side} for side in SIDES]
-    heads = [dict(head) for head in kept.get("groups") or [{"documents": documents}]]
-    stored, ours = dict(kept.get("records", {})), _ours(content, sentences, ids)
+def _records(
+    content: Content, ids: list[Text], stored: dict[str, Any]
+) -> Iterator[tuple[int, dict[str, Any], bool]]:
+    """Each record, with its group, and whether it was read as one. Those are taken out of `stored`."""
     known = _known_blocks(list(stored), ids)
-    records: list[list[str]] = [[] for _ in heads]
-    alone: dict[str, list[str]] = {}
-    encode = json.JSONEncoder(ensure_ascii=False).encode
-    for pair, components in groupby(_components(content.links, options.scores), lambda each: each[0]):
-        names = ids[0][pair], ids[1][pair]
+    for pair, components in groupby(_components(content.links), lambda each: each[0]):
+        left, right = ids[0][pair], ids[1][pair]
         for _, links in components:
             for sources, targets, labels in _blocks(links, known.get(pair, ())):
-                source, target = (
-                    [names[k][at] for at in side if at != NONE] for k, side in enumerate((sources, targets))
+                source = [left[i] for i in sources if i != NONE]
+                target = [right[j] for j in targets if j != NONE]
+                group, own = stored.pop(record_key(source, target), (0, {})) if stored else (0, {})
+                meta = own | _meta(labels)
+                yield (
+                    group,
+                    {"source": source, "target": target} | ({"meta": meta} if meta else {}),
+                    bool(own),
                 )
-                group, meta = stored.pop(record_key(source, target), (0, {})) if stored else (0, {})
-                if not ((source and target) or meta):
-                    role, (name,) = SIDES[not source], source or target
-                    alone.setdefault(role, []).append(name)
-                    if _meta(labels):
-                        ours.setdefault(f"{role}NonEquivalent", {})[name] = _meta(labels)
-                    continue
-                meta = meta | _meta(labels)
-                records[group].append(
-                    encode({"source": source, "target": target} | ({"meta": meta} if meta else {}))
-                )
-    if lost := sum(bool(meta) for _, meta in stored.values()):
-        notify(f"Writing {path} left out the meta of {counted(lost, 'record')} whose links have changed.")
-    heads[0]["meta"] = heads[0].get("meta", {}) | ({"nonEquivalent": alone} if alone else {}) | {OURS: ours}
+
+
+def _document(kept: dict[str, Any], meta: dict[str, Any], records: dict[int, list[str]]) -> list[str]:
+    """The JSON, with a line for each record, and with `meta` added to the first group's."""
+    documents = [{"scheme": "sentence.word", "docid": side} for side in SIDES]
     written = []
-    for head, lines in zip(heads, records, strict=True):
-        if head.get("roles") in (["target", "source"], ["to", "from"]) and isinstance(
+    for k, group in enumerate(kept.get("groups") or [{"documents": documents}]):
+        head = {"type": "translation"} | group | {"roles": list(SIDES)}
+        if group.get("roles") in (["target", "source"], ["to", "from"]) and isinstance(
             head.get("documents"), list
         ):
             head["documents"] = head["documents"][::-1]
-        head = {"type": "translation"} | head | {"roles": list(SIDES)}
-        written.append(encode(head)[:-1] + ', "records": [\n' + ",\n".join(lines) + "\n]}")
+        if k == 0:
+            head["meta"] = head.get("meta", {}) | meta
+        written.append(_encode(head)[:-1] + ', "records": [\n' + ",\n".join(records.get(k, ())) + "\n]}")
     top = {"format": "alignment", "version": "0.4"} | kept.get("top", {})
-    files: Files = {path: [encode(top)[:-1], ', "groups": [\n', ",\n".join(written), "\n]}\n"]}
-    if content.text and content.text[0].vocabulary != ids[0].vocabulary:  # ids that stand in are no text
-        for side, table in enumerate(table_paths(path)):
-            labels_of = {
-                n: text
-                for n, sides in content.attributes.items()
-                if n not in ("id", "text", "sentence") and (text := sides[side]) is not None
-            }
-            files[table] = as_lines(table_lines(ids[side], content.text[side], labels_of, sentences))
+    return [_encode(top)[:-1], ', "groups": [\n', ",\n".join(written), "\n]}\n"]
+
+
+def _tables(content: Content, path: Path, sentences: Sequence[str], ids: list[Text]) -> Files:
+    if not content.text or [side.vocabulary for side in content.text] == [side.vocabulary for side in ids]:
+        return {}  # ids that stand in for words are no text
+    files: Files = {}
+    for side, table in enumerate(table_paths(path)):
+        found = {name: sides[side] for name, sides in content.attributes.items()}
+        labels = {n: text for n, text in found.items() if text and n not in ("id", "text", "sentence")}
+        files[table] = as_lines(table_lines(ids[side], content.text[side], labels, sentences))
     return files
+
+
+def write(content: Content, path: Path, options: Options) -> Files:
+    sentences, ids = _ids(content)
+    kept = content.documents.get("burrito", {})
+    stored, ours = dict(kept.get("records", {})), _ours(content, sentences, ids)
+    records: dict[int, list[str]] = {}
+    alone: dict[str, list[str]] = {}
+    for group, record, was_read in _records(content, ids, stored):
+        if was_read or (record["source"] and record["target"]):
+            records.setdefault(group, []).append(_encode(record))
+            continue
+        role = "source" if record["source"] else "target"
+        alone.setdefault(role, []).extend(record[role])
+        if "meta" in record:
+            ours.setdefault(f"{role}NonEquivalent", {})[record[role][0]] = record["meta"]
+    if lost := sum(bool(meta) for _, meta in stored.values()):
+        notify(f"{path}: left out the meta of {counted(lost, 'record')} whose links have changed.")
+    meta = ({"nonEquivalent": alone} if alone else {}) | {OURS: ours}
+    return {path: _document(kept, meta, records), **_tables(content, path, sentences, ids)}

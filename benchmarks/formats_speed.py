@@ -1,0 +1,111 @@
+"""Time reading, writing and scoring: python benchmarks/formats_speed.py SOURCE TARGET [--formats PAIRS]
+
+The text is real. The links are simulated: each target token is linked near the diagonal, so that every
+format can hold them. The comparison needs NLTK.
+"""
+
+import argparse
+import json
+import subprocess
+import sys
+import tempfile
+import time
+import warnings
+from pathlib import Path
+
+import numpy as np
+
+import alignwidget as aw
+from alignwidget.core.ragged import rows_of
+from alignwidget.core.table import LinkTable
+
+COMMAND = [sys.executable, "-m", "alignwidget"]
+READ = "import sys, alignwidget as aw; aw.read_links(sys.argv[3], aw.read(*sys.argv[1:3]))"
+# A pair's number goes into each link, as NLTK's corpus-level AER needs.
+NLTK = """
+import sys
+from nltk.translate import Alignment, alignment_error_rate
+predicted, gold = (
+    {(k, i, j) for k, line in enumerate(open(path)) for i, j in Alignment.fromstring(line)}
+    for path in sys.argv[1:]
+)
+print(alignment_error_rate(gold, predicted))
+"""
+# The quickest use of NLTK, which gives the mean of the pairs' rates and not the corpus's.
+NLTK_BY_PAIR = """
+import sys
+from nltk.translate import Alignment, alignment_error_rate
+rates = [
+    alignment_error_rate(Alignment.fromstring(gold), Alignment.fromstring(predicted))
+    for predicted, gold in zip(*map(open, sys.argv[1:]))
+]
+print(sum(rates) / len(rates))
+"""
+
+
+def simulated(corpus, seed):
+    pair = rows_of(corpus.target.offsets)
+    j = np.arange(len(pair)) - corpus.target.offsets[pair]
+    rows, columns = corpus.source.lengths[pair], corpus.target.lengths[pair]
+    i = (j * rows // columns + np.random.default_rng(seed).integers(-1, 2, len(pair))).clip(0, rows - 1)
+    table = LinkTable.build(len(corpus), pair[rows > 0], i[rows > 0], j[rows > 0])
+    return aw.Layer(corpus.source, corpus.target, table)
+
+
+def process(label, command, runs=3):
+    """The best wall time of a whole process, and what it printed."""
+    times = []
+    for _ in range(runs):
+        start = time.perf_counter()
+        output = subprocess.run(command, capture_output=True, text=True, check=True).stdout
+        times.append(time.perf_counter() - start)
+    print(f"{label:<34}{min(times):6.2f} s")
+    return min(times), output
+
+
+def whole_processes(corpus, text, folder):
+    files = [folder / "predicted", folder / "gold"]
+    for seed, path in enumerate(files):
+        aw.write_links(layer := simulated(corpus, seed), path)
+    print(f"{len(corpus):,} pairs, {layer.table.n_links:,} links in each file")
+    process("import alignwidget", [sys.executable, "-c", "import alignwidget"])
+    process("alignwidget --help", [*COMMAND, "--help"])
+    process("read text and links", [sys.executable, "-c", READ, *text, files[1]])
+    ours, output = process("alignwidget score", [*COMMAND, "score", "--json", *files])
+    theirs, aer = process("NLTK", [sys.executable, "-c", NLTK, *files], runs=1)
+    quickest, _ = process("NLTK, pair by pair", [sys.executable, "-c", NLTK_BY_PAIR, *files], runs=1)
+    assert abs(json.loads(output)["aer"] - float(aer)) < 1e-9
+    print(f"same AER; {theirs / ours:.1f} and {quickest / ours:.1f} times as fast")
+
+
+def each_format(corpus, folder):
+    layer = simulated(corpus, 0)
+    print(f"{len(corpus):,} pairs, {layer.table.n_links:,} links; processor time for each link")
+    for name in aw.formats.FORMATS:
+        path, times = folder / name, []
+        for step in (aw.write_links, aw.read_links):
+            best, spent = np.inf, 0
+            while spent < 1:  # quick steps are repeated, since the first run loads libraries
+                start = time.process_time()
+                step(*((layer, path) if step is aw.write_links else (path, corpus)), format=name)
+                best, spent = min(best, time.process_time() - start), spent + time.process_time() - start
+            times.append(best / layer.table.n_links * 1e6)
+        print(f"{name:<12} read {times[1]:5.2f} µs   write {times[0]:5.2f} µs", flush=True)
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("text", nargs=2, type=Path)
+    parser.add_argument("--formats", type=int, metavar="PAIRS", help="time each format on this many pairs")
+    arguments = parser.parse_args()
+    warnings.simplefilter("ignore", aw.Notice)
+    corpus = aw.read(*arguments.text)
+    with tempfile.TemporaryDirectory() as folder:
+        if arguments.formats:
+            each_format(corpus[: arguments.formats], Path(folder))
+        else:
+            whole_processes(corpus, arguments.text, Path(folder))
+
+
+if __name__ == "__main__":
+    main()
