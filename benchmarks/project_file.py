@@ -8,6 +8,7 @@ is timed in a new process, imports included, up to the first pair. The long log 
 
 import argparse
 import dataclasses
+import os
 import statistics
 import subprocess
 import sys
@@ -88,10 +89,10 @@ def report(path):
 def lengthen(path, n_edits):
     """Leave the file as if every pair had been annotated, in this many edits."""
     corpus = aw.open(path)
-    *_, change = corpus.log
+    change = next(change for change in corpus.log if change.edit.action == "link")
     corpus["annotator"] = corpus["gold"]
     changes = (
-        dataclasses.replace(change, step=random.bytes(16).hex(), kind="do", pair=k * len(corpus) // n_edits)
+        dataclasses.replace(change, step=os.urandom(16).hex(), pair=k * len(corpus) // n_edits)
         for k in range(n_edits)
     )
     with transaction(path, write=True) as db:

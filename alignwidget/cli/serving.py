@@ -100,7 +100,6 @@ def _serve(
     server.initialize([f"--{name}={value}" for name, value in options.items()], not only_extension)
     assert server.kernel_spec_manager is not None
     server.kernel_spec_manager.kernel_dirs = []  # leaves this Python, whatever else is called "python3"
-    server.web_app.settings.update(mathjax_url=None, mathjax_config=None)  # or Voilà loads it from a CDN
     if wanted and server.port != wanted:
         click.echo(f"Note: port {wanted} is taken; this may be running already in another window.", err=True)
     message = f"Running until you press Ctrl+C, at\n\n    {server.connection_url}{page}?token={token}\n"

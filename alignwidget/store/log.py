@@ -3,6 +3,7 @@
 import json
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import AbstractContextManager
+from functools import lru_cache
 from itertools import islice
 from pathlib import Path
 from sqlite3 import Connection
@@ -38,6 +39,7 @@ def row_of(change: Change) -> Row:
     return *values, checksum(*values)
 
 
+@lru_cache(8192)  # each undo in a run of them reads all the newer entries again
 def change_of(row: Row, n_pairs: int) -> Change:
     """Read and check what `row_of` gave."""
     step, kind, layer, pair, who, when, seconds, gold_visible, reverts, edit, inverse, expected = row
