@@ -139,8 +139,8 @@ def draw(
     )
     panels = Panels(names, reference, shown.name, width, visible=visible, tag=tag)
     overview = panels.overview(data[data["size"] == data["size"].iloc[0]], total)
-    chart = alt.vconcat(panels.stack(data, measures, title), overview, spacing=14)
-    return theme.styled(chart.add_params(shown))
+    chart = alt.vconcat(panels.stack(data, measures, title), overview, spacing=14, params=[shown.param])
+    return theme.styled(chart)
 
 
 def paired_chart(

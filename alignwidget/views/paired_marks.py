@@ -13,6 +13,15 @@ AXIS_WIDTH = 38
 """Pixels to the left of each panel, the same for all so that they line up."""
 
 _DIMMED = 0.25
+_SOME_WIDTH = 300
+_HOVER: Any = {"type": "point", "fields": ["start", "size"], "on": "pointerover", "clear": "pointerout"}
+_BRUSH: Any = {"type": "interval", "encodings": ["x"]}
+_DERIVED = {
+    "middle": "(datum.start + datum.stop) / 2",
+    "letters": "length(datum.label)",
+    "what": "(isValid(datum.pair) ? 'Pair ' + datum.pair : format(datum.stop - datum.start, ',') + ' pairs')"
+    " + (datum.gold_visible ? ', edited with gold visible' : '')",
+}
 
 
 @dataclass(frozen=True)
@@ -161,43 +170,32 @@ class Panels:
             )
         )
 
-    def stack(self, data: Any, measures: Sequence[str], axis_title: str | None = None) -> alt.VConcatChart:
+    def stack(
+        self, data: Any, measures: Sequence[str], axis_title: str | None = None, **properties: Any
+    ) -> alt.VConcatChart:
         """The panels, one above the other on one sentence axis."""
-        panels = []
+        # Each later call of a method would copy all the layers again, so everything goes in at once.
+        panels, width = [], self.width or _SOME_WIDTH
         for measure in measures:
             title = alt.Title(measure.capitalize(), frame="group", anchor="start", offset=2, fontSize=12)
-            panels.append(alt.layer(*self._scores(measure), title=title, height=self.height))
+            panels.append(alt.layer(*self._scores(measure), title=title, width=width, height=self.height))
             if self._has_delta:
-                panels.append(
-                    alt.layer(
-                        *self._changes(measure), height=round(self.height * 0.36), view={"fill": theme.PANEL}
-                    )
-                )
+                strip = {"width": width, "height": round(self.height * 0.36), "view": {"fill": theme.PANEL}}
+                panels.append(alt.layer(*self._changes(measure), **strip))
+        selections = {"hover": _HOVER} | ({"brush": _BRUSH} if self.brush else {})
         views = [panel.layer[0].name for panel in panels]
-        hover = {"type": "point", "fields": ["start", "size"], "on": "pointerover", "clear": "pointerout"}
-        selections = {"hover": hover} | (
-            {"brush": {"type": "interval", "encodings": ["x"]}} if self.brush else {}
-        )
-        shared = [
+        params = [
             alt.TopLevelSelectionParameter(name=name + self.tag, select=select, views=views)
             for name, select in selections.items()
         ]
-        what = "isValid(datum.pair) ? 'Pair ' + datum.pair : format(datum.stop - datum.start, ',') + ' pairs'"
-        return (
-            alt.VConcatChart(
-                data=data,
-                vconcat=[
-                    each.properties(width=self.width or 300) for each in (*panels, self._axis(axis_title))
-                ],
-                params=shared,
-                spacing=8,
-            )
-            .transform_filter(self.visible)
-            .transform_calculate(
-                middle="(datum.start + datum.stop) / 2",
-                letters="length(datum.label)",
-                what=f"({what}) + (datum.gold_visible ? ', edited with gold visible' : '')",
-            )
+        derived = [{"calculate": formula, "as": name} for name, formula in _DERIVED.items()]
+        return alt.VConcatChart(
+            data=data,
+            vconcat=[*panels, self._axis(axis_title).properties(width=width)],
+            params=[*params, *properties.pop("params", [])],
+            transform=[{"filter": self.visible}, *derived],
+            spacing=8,
+            **properties,
         )
 
     def overview(self, data: Any, total: int) -> alt.Chart:

@@ -16,6 +16,13 @@ _CHILDREN = ("layer", "hconcat", "vconcat", "concat")
 _transformer_lock = threading.RLock()
 
 
+def _shallow(chart: Any, kind: type) -> Any:
+    """A copy of the outermost chart. Altair's own `copy` builds every chart inside it anew."""
+    copy: Any = object.__new__(kind)
+    vars(copy).update(vars(chart), _kwds=dict(chart._kwds))
+    return copy
+
+
 def map_frames(chart: ChartT, change: Callable[[pd.DataFrame], pd.DataFrame]) -> ChartT:
     """A copy of a chart in which each DataFrame, at any depth, has been through `change`."""
     changed: dict[int, pd.DataFrame] = {}
@@ -23,7 +30,7 @@ def map_frames(chart: ChartT, change: Callable[[pd.DataFrame], pd.DataFrame]) ->
     def visit(part: Any) -> Any:
         if not isinstance(part, alt.SchemaBase):
             return part
-        part = part.copy(deep=False)
+        part = _shallow(part, type(part))
         if isinstance(frame := part._get("data"), pd.DataFrame):
             if id(frame) not in changed:
                 changed[id(frame)] = change(frame)
@@ -111,7 +118,5 @@ def restyle(chart: ChartT) -> ChartT:
     """The work of `theme.styled`."""
     for plain, styled in _CLASSES.items():
         if isinstance(chart, plain):
-            copy = cast(Any, chart).copy(deep=False)
-            object.__setattr__(copy, "__class__", styled)
-            return cast(ChartT, copy)
+            return cast(ChartT, _shallow(chart, styled))
     raise TypeError(f"expected an Altair chart, not {type(chart).__name__}")

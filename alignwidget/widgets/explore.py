@@ -3,8 +3,9 @@
 import warnings
 from collections.abc import Mapping
 from contextlib import suppress
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
+import altair as alt
 import anywidget
 import pandas as pd
 
@@ -19,9 +20,6 @@ from .base import bundle
 from .chart import ChartHost, Message
 from .editor_corpus import Editor
 from .explore_table import Marks, Table, describe, examples_page, leads
-
-if TYPE_CHECKING:
-    import altair as alt
 
 _MOST_TREATMENTS = 30
 
@@ -309,7 +307,9 @@ def explore(
         if "kind" in frame.attrs:
             with suppress(InputError):  # the table still shows when its chart's columns were dropped
                 chart = views.chart(frame)
+    elif isinstance(result, alt.TopLevelMixin):
+        chart = result
     else:
-        chart = views.styled(result)
+        raise TypeError(f"explore shows a DataFrame or an Altair chart, not {type(result).__name__}")
     given = {"layer": layer, "gold": gold, "start_from": start_from}
     return Explorer(corpus, frame, chart, given, readonly=readonly, who=who)

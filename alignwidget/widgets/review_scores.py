@@ -107,12 +107,9 @@ def scores_spec(before: bool, after: bool) -> dict[str, Any]:
     from alignwidget.views.paired_marks import Panels
 
     names = ("prealignment" if before else None, "annotator" if after else None)
-    with alt.utils.schemapi.debug_mode(False):  # checking each piece would double the wait; tests check it
-        panels = Panels(
-            names, "reference", "[0, extent]", height=92 if before and after else 120, legend=False
-        )
-        chart = panels.stack(alt.NamedData("marks"), MEASURES).add_params(alt.param("extent", 1))
-        return theme.styled(chart.properties(padding=0)).to_dict(validate=False)
+    panels = Panels(names, "reference", "[0, extent]", height=92 if before and after else 120, legend=False)
+    chart = panels.stack(alt.NamedData("marks"), MEASURES, params=[alt.param("extent", 1).param], padding=0)
+    return theme.styled(chart).to_dict(validate=False)  # validating would double the wait, so a test does it
 
 
 @cache

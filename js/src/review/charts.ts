@@ -86,7 +86,6 @@ export function listenForChoice(chart: LiveChart, axis: () => Axis, send: Send):
     if (event.button !== 0 || !plot || along(plot, event) < 0) return;
     drag = { plot, from: along(plot, event) };
     el.setPointerCapture(event.pointerId);
-    event.preventDefault(); // the matrix keeps the keyboard
   });
   el.addEventListener("pointermove", (event) => {
     if (!drag) return;

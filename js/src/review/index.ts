@@ -72,7 +72,15 @@ async function render({ model, el, host, signal }: RenderProps): Promise<void> {
     if (panel.learning?.awake) poll = setTimeout(() => send({ type: "hello", marks }), POLL_MS);
   });
 
-  listenForChoice(charts.scores, () => panel ?? { rows: [], span: 0 }, send);
+  listenForChoice(
+    charts.scores,
+    () => panel ?? { rows: [], span: 0 },
+    (request) => {
+      send(request);
+      // The next key is meant for the pair, and must not reach the notebook.
+      editor.querySelector<HTMLElement>(".aw-stage")?.focus({ preventScroll: true });
+    },
+  );
   let width = 0;
   const resized = new ResizeObserver(() => {
     if (width === root.clientWidth) return;

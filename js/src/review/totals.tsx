@@ -84,7 +84,7 @@ function Group(props: { id: string; title: string; totals: Totals; names: Panel[
 export function TotalsTable({ panel }: { panel: Panel }) {
   const { pair, selection, corpus } = panel.totals;
   const { names } = panel;
-  const all = `${panel.hidden ? "Done" : "Corpus"}, ${pairs(corpus.pairs)}`;
+  const all = `Corpus, ${pairs(corpus.pairs)} scored`;
   return (
     <table class="aw-totals">
       <thead>

@@ -1,6 +1,5 @@
 export interface Spec {
   usermeta?: { dark_colours?: Record<string, string> };
-  datasets?: Record<string, unknown[]>;
   [key: string]: unknown;
 }
 

@@ -3,14 +3,10 @@
 import embed, { type Result, type VisualizationSpec } from "vega-embed";
 import { darkened, type Spec } from "./colours";
 
-/** Above this many rows a canvas draws quicker than SVG. */
-const MOST_SVG_ROWS = 5000;
-
 function draw(el: HTMLElement, spec: Spec, dark: boolean, menu: boolean): Promise<Result> {
-  const rows = Object.values(spec.datasets ?? {}).reduce((sum, each) => sum + each.length, 0);
   return embed(el, (dark ? darkened(spec) : spec) as VisualizationSpec, {
     mode: "vega-lite",
-    renderer: rows > MOST_SVG_ROWS ? "canvas" : "svg",
+    renderer: "svg",
     // The other actions would open web pages, and one of them sends the data there.
     actions: menu && { export: true, source: false, compiled: false, editor: false },
     scaleFactor: { png: 2 },

@@ -1,0 +1,98 @@
+from editing import EditorView
+from lab import new_page, until
+from playwright.sync_api import expect
+from scored_corpora import scored_corpus
+
+import alignwidget as aw
+
+DEMO = "import alignwidget as aw\ncorpus = aw.datasets.demo('zh')\n"
+
+
+def test_charts_share_one_vega_and_survive_a_reload(lab):
+    counting = """
+sent, script = [], aw.views.offline.vega_script
+aw.views.offline.vega_script = lambda: sent.append(1) or script()
+"""
+    chart = "aw.views.matrix_chart(corpus['gold'][{}])"
+    clicks = f"clicks, widget = [], aw.widgets.ChartWidget({chart.format(2)})\n"
+    clicks += "widget.on_click(clicks.append)\nwidget"
+    notebook = lab.open(
+        [f"{DEMO}import alignwidget.views.offline\n{counting}", chart.format(0), chart.format(1), clicks]
+    )
+    charts = notebook.page.locator(".aw-chart svg.marks")
+    expect(charts).to_have_count(3)
+    assert notebook.eval("len(sent)") < 3
+
+    charts.last.locator(".mark-symbol.role-mark path").first.click()
+    notebook.expect(
+        "[(c['source_index'], c['target_index']) == min(corpus['gold'][2].links) for c in clicks]", [True]
+    )
+    notebook.run("widget.chart = aw.views.matrix_chart(aw.Alignment('<b>x</b>', 'y', '0-0'))")
+    expect(charts.last).to_contain_text("<b>x</b>")
+
+    notebook.command("docmanager:save")
+    notebook.load()
+    expect(charts).to_have_count(3)
+    assert notebook.errors == notebook.outside_requests == []
+
+
+def test_a_saved_chart_of_20000_pairs_draws_and_zooms_with_no_network(browser, tmp_path):
+    chart = aw.views.paired_chart(scored_corpus(20_000), start_from="prealignment", gold="gold")
+    aw.views.save_html(chart, tmp_path / "chart.html")
+    page, requests = new_page(browser, []), []
+    page.on("request", lambda request: requests.append(request.url))
+    page.goto((tmp_path / "chart.html").as_uri())
+    bands = page.locator(".mark-rect.role-mark").first.locator("path")
+
+    def sizes():
+        return bands.evaluate_all("all => all.map(path => path.__data__.datum.size)")
+
+    assert until(sizes) == [250] * 80
+    strip = page.locator(".role-scope > g > .background").last.bounding_box()
+    page.mouse.move(strip["x"] + 100, strip["y"] + 10)
+    page.mouse.down()
+    page.mouse.move(strip["x"] + 102, strip["y"] + 10)
+    page.mouse.up()
+    until(lambda: set(sizes()) == {1})
+    assert 50 < len(sizes()) <= 80
+    assert requests == [(tmp_path / "chart.html").as_uri()]
+    page.context.close()
+
+
+def test_a_mark_opens_its_examples_with_the_cursor_on_the_link(lab):
+    cell = (
+        "errors = aw.analysis.word_pairs(corpus, 'prealignment')\nscreen = aw.explore(corpus, errors)\nscreen"
+    )
+    notebook = lab.open([DEMO, cell], height=1100)
+    root = notebook.page.locator(".aw-explore")
+    bar = root.locator(".mark-rect.role-mark path").nth(2)
+    datum = bar.evaluate("path => path.__data__.datum")
+    bar.click()
+    expect(root.locator(".aw-examples")).to_contain_text(datum["target"])
+    notebook.expect(
+        "corpus.target[screen.pair][screen.places.target_index[0]].lower()", datum["target"].lower()
+    )
+    pair, i, j = notebook.eval("screen.places.iloc[0, :3]")
+    editor = EditorView(notebook.page)
+    editor.expect_pair(pair)
+    expect(editor.root).to_contain_text(f"{i}-{j}")
+
+    root.get_by_label("Layer").select_option("second")
+    notebook.expect("[screen.editor.layer, screen.pair]", ["second", pair])
+    expect(root.locator(".aw-editor")).to_have_count(1)
+    editor.expect_links(notebook.eval(f"corpus['second'][{pair}].to_pharaoh()").replace("?", "-"))
+    assert notebook.errors == notebook.outside_requests == []
+
+
+def test_ticked_concordance_hits_are_treated_and_the_treatment_undone(lab):
+    cell = "aw.explore(corpus, aw.analysis.concordance(corpus, 'gold', source='的'))"
+    notebook = lab.open([DEMO + "before = list(corpus['gold'])", cell], width=800, height=1100)
+    root = notebook.page.locator(".aw-explore")
+    row = root.locator('[data-table="result"] tbody tr', has_text="linked to").first
+    row.get_by_role("checkbox").click()
+    root.get_by_label("Treatment").select_option("not translated")
+    root.get_by_role("button", name="Apply").click()
+    expect(root.get_by_role("status").first).to_contain_text("Changed")
+    assert notebook.eval("list(corpus['gold']) != before")
+    root.get_by_role("button", name="Undo treatment").click()
+    notebook.expect("list(corpus['gold']) == before", True)

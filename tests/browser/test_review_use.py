@@ -1,0 +1,142 @@
+import json
+from pathlib import Path
+
+from lab import until
+from playwright.sync_api import expect
+from reviewing import ReviewView
+
+TESTS = Path(__file__).parents[1].as_posix()
+START = f"import sys; sys.path.append({TESTS!r})\nimport alignwidget as aw\nfrom scored_corpora import *\n"
+
+
+def open_review(lab, corpus, options="", **window):
+    call = f"review = aw.review(corpus, start_from='prealignment', gold='gold', {options})\nreview"
+    notebook = lab.open([f"{START}corpus = {corpus}", call], **{"height": 1100, **window})
+    return notebook, ReviewView(notebook.page)
+
+
+def test_sorting_brushing_clicking_and_switching_the_reference(lab):
+    notebook, screen = open_review(lab, "scored_corpus(20)")
+    until(lambda: screen.pairs() == list(range(20)))
+    screen.side.get_by_label("Sort by").select_option("length")
+    order = notebook.eval("sorted(range(20), key=lambda k: len(corpus.source[k]))")
+    until(lambda: screen.pairs() == order)
+
+    screen.click(5)
+    screen.editor.expect_pair(order[5])
+    screen.editor.press("d", "d")  # the matrix has the keyboard, so the cell is not deleted
+    expect(notebook.page.locator(".jp-CodeCell")).to_have_count(2)
+
+    screen.click(12, to=9)
+    until(lambda: screen.pairs() == order[9:13])
+    screen.editor.expect_pair(order[9])
+    assert notebook.eval("review.editor.listed.chosen") == order[9:13]
+    screen.button("Show all").click()
+    until(lambda: screen.pairs() == order)
+    assert len(notebook.eval("review.editor.listed.chosen")) == 20
+
+    screen.button("annotator").click()
+    score = "aw.score(corpus['prealignment'][1], corpus['annotator'][1])"
+    screen.expect_scores(1, *notebook.eval(f"[{score}.precision, {score}.recall]"), shape="circle")
+    assert screen.marks("precision") == []
+
+    notebook.command("docmanager:save")
+    notebook.load()
+    again = ReviewView(notebook.page)
+    until(lambda: again.pairs() == [pair for pair in order if pair < 10])
+    assert notebook.errors == notebook.outside_requests == []
+
+
+def test_20000_pairs_zoom_down_to_one_and_an_edit_shows_while_aggregated(lab):
+    notebook, screen = open_review(lab, "scored_corpus(20_000, done=0)", dark=True)
+    screen.editor.click(0, 3)
+    score = "aw.score(corpus['annotator'][0], corpus['gold'][0])"
+    notebook.expect("corpus['annotator'][0] is not None", True)
+    screen.expect_scores(0, *notebook.eval(f"[{score}.precision, {score}.recall]"))
+    assert 20 <= len(screen.pairs()) <= 60
+    for shown in (r"500 pairs in runs", r"Click to open a pair"):
+        screen.click(10)
+        expect(screen.side).to_contain_text(shown)
+    pair = until(lambda: screen.pairs()[3])
+    screen.click(3)
+    screen.editor.expect_pair(pair)
+    assert pair > 5000
+    assert screen.svg.locator('[stroke="#f0b840"]').count() > 0  # the dark theme's orange
+
+
+def test_hidden_gold_appears_when_the_pair_is_done(lab):
+    notebook, screen = open_review(lab, "scored_corpus(6, done=0)", "show_gold=False")
+    screen.editor.click(0, 3)
+    notebook.expect("corpus['annotator'].state(0).status", "started")
+    expect(screen.side).to_contain_text("Gold is hidden")
+    expect(screen.totals("pair", "after").first).to_have_text("–")
+    screen.editor.press("f")  # the rest is not translated, and the pair is done
+    until(lambda: screen.side.get_by_text("1 pair, by position").count() and screen.pairs() == [0])
+    assert not screen.marks("recall")[0]["gold_visible"]
+
+
+def test_a_saved_notebook_is_small_and_shows_pictures_with_no_kernel(lab):
+    cells = [
+        f"{START}corpus = scored_corpus(20_000)",
+        "aw.review(corpus, start_from='prealignment', gold='gold')",
+        "aw.views.paired_chart(corpus, start_from='prealignment', gold='gold')",
+        "aw.explore(corpus, corpus.scores(), gold='gold')",
+    ]
+    notebook = lab.open(cells)
+    page = notebook.page
+    for live in (".aw-side svg.marks", ".aw-chart svg.marks", ".aw-explore .aw-stage"):
+        expect(page.locator(live)).to_be_visible(timeout=120_000)
+    expect(page.locator(".aw-still:visible")).to_have_count(0)
+    notebook.command("docmanager:save")
+    assert len(json.dumps(json.loads(notebook.path.read_text(encoding="utf-8")))) < 300_000
+
+    lab.api("DELETE", f"kernels/{notebook.kernel_id}")
+    notebook.disconnect()
+    notebook.load()
+    expect(page.locator(".aw-still:visible")).to_have_count(3)
+    expect(page.get_by_text("Error displaying widget")).to_have_count(3)
+    expect(page.get_by_text("Error displaying widget").locator("visible=true")).to_have_count(0)
+    assert notebook.outside_requests == []
+
+
+def test_closed_screens_leave_nothing_in_the_page(lab):
+    count = 10
+    cycle = "review.close(); review = aw.review(corpus, start_from='prealignment', gold='gold'); review"
+    notebook, _ = open_review(lab, "scored_corpus(20)")
+    page, tools = notebook.page, notebook.page.context.new_cdp_session(notebook.page)
+    page.evaluate(
+        "code => jupyterapp.shell.currentWidget.model.cells.get(1).sharedModel.setSource(code)", cycle
+    )
+
+    def counters_after(rounds):
+        for _ in range(rounds):
+            notebook.run_cells(1)
+            page.wait_for_selector(".aw-side .mark-symbol.role-mark path")
+        page.wait_for_timeout(6000)  # past every timer of a closed screen
+        tools.send("HeapProfiler.collectGarbage")
+        return tools.send("Memory.getDOMCounters")
+
+    first, last = counters_after(2), counters_after(count)
+    print(first, last)
+    assert last["jsEventListeners"] - first["jsEventListeners"] < count
+    assert last["nodes"] - first["nodes"] < 20 * count
+
+
+def test_marking_a_pair_done_starts_learning_and_shows_its_curve(lab):
+    notebook, screen = open_review(lab, "aw.datasets.demo('zh')", "learn=True")
+    seen = notebook.eval("corpus['prealignment'][20].to_pharaoh()")
+    screen.editor.expect_pair(20)
+    screen.editor.stage.focus()
+    screen.editor.press("f")
+    screen.editor.expect_pair(21)
+    screen.side.get_by_role("tab", name="Learning").click()
+    expect(screen.side.get_by_role("status")).to_contain_text("Learned from", timeout=300_000)
+    expect(screen.svg.locator(".mark-symbol.role-mark path")).to_have_count(2)
+    assert notebook.eval("corpus['prealignment'][20].to_pharaoh()") == seen
+
+    first = screen.side.locator(".aw-suggested > div > button").first
+    best = int(first.inner_text())
+    screen.side.get_by_role("button", name="Work through").click()
+    screen.editor.expect_pair(best)
+    assert best > 21
+    assert notebook.errors == notebook.outside_requests == []

@@ -1,0 +1,82 @@
+"""The review screen's side of learning. What is learned, and how well, is tested with the loop itself."""
+
+import threading
+
+import pytest
+from stand_in_page import Browser
+
+import alignwidget as aw
+from alignwidget.aligners.learned import LearningLoop
+
+
+@pytest.fixture
+def corpus():
+    """The demo, with a prealignment that has no links, so that anything learned is better."""
+    corpus = aw.datasets.demo("zh")
+    corpus["prealignment"] = [pair.replace(status="proposed") for pair in corpus]
+    return corpus
+
+
+def test_a_done_pair_starts_one_round_that_spares_every_opened_pair(corpus):
+    reviews = [aw.review(corpus, start_from="prealignment", gold="gold") for _ in range(2)]
+    reviews[0].pair, reviews[1].pair = 25, 30
+    browser, gold = Browser(reviews[0]), list(corpus["gold"])
+    corpus["annotator"][20] = corpus["second"][20]
+    reviews[0]._learner.wait()
+
+    assert reviews[0].loop is reviews[1].loop
+    assert reviews[0].loop.curve()["accepted"].tolist() == [True]
+    refreshed = {pair for pair in range(40) if corpus["prealignment"][pair].links}
+    assert refreshed
+    assert refreshed <= set(range(21, 40)) - {25, 30}
+    assert list(corpus["gold"]) == gold
+    panel = browser.latest
+    assert (
+        panel["totals"]["corpus"]["before"]["recall"]
+        == aw.score(corpus["prealignment"], corpus["gold"]).recall
+    )
+    assert len(panel["learning"]["curve"]) == 1
+    assert not panel["learning"]["busy"]
+    assert set(panel["learning"]["informative"]) <= set(range(21, 40)) - {25, 30}
+    for review in reviews:
+        review.close()
+
+
+def test_edits_go_on_during_a_round_and_closing_gives_it_up(corpus):
+    entered, release = threading.Event(), threading.Event()
+
+    class Held(LearningLoop):
+        def _round(self, *arguments):
+            entered.set()
+            release.wait(120)
+            return super()._round(*arguments)
+
+    with Held(corpus) as loop:
+        review = aw.review(corpus, start_from="prealignment", gold="gold", learn=loop)
+        browser = Browser(review)
+        browser.ask("learn", force=True)
+        assert entered.wait(120)
+        corpus["annotator"][39] = corpus["gold"][39].replace(status="started")
+        assert browser.latest["rows"][39]["recall_after"] == 1
+        assert browser.latest["learning"]["busy"]
+        review.close()
+        release.set()
+        review._learner.wait()
+    assert not corpus["prealignment"].table.n_links
+
+
+def test_too_few_done_pairs_are_explained(corpus):
+    review = aw.review(corpus, "new", start_from="prealignment")
+    assert "starts at 10 done pairs" in review.learn()
+    review.close()
+
+
+@pytest.mark.parametrize(
+    "options",
+    [{"learn": False}, {"readonly": True}, {"start_from": "second"}, {"layer": "gold", "gold": "gold"}],
+)
+def test_no_learning_where_it_could_replace_peoples_links_or_read_the_gold(corpus, options):
+    review = aw.review(corpus, **{"start_from": "prealignment"} | options)
+    assert Browser(review).latest["learning"] is None
+    with pytest.raises(aw.InputError, match="does not learn"):
+        review.learn()

@@ -1,0 +1,165 @@
+import gc
+import json
+import threading
+import weakref
+
+import altair as alt
+import ipywidgets
+import pytest
+from scored_corpora import scored_corpus
+from stand_in_page import Browser
+
+import alignwidget as aw
+from alignwidget.core.marks import Status
+from alignwidget.widgets import review_scores
+
+LAYERS = {"start_from": "prealignment", "gold": "gold", "learn": False}
+
+
+def test_an_edit_moves_the_pair_the_totals_and_the_charts():
+    corpus = scored_corpus(10)
+    review = aw.review(corpus, **LAYERS)
+    browser = Browser(review)
+    assert browser.latest["rows"][7]["recall_after"] is None
+    corpus["annotator"][7] = corpus["gold"][7]
+    assert browser.latest["rows"][7]["recall_after"] == 1
+    score = aw.score(corpus["annotator"], corpus["gold"])
+    assert (
+        browser.latest["totals"]["corpus"]["after"]["aer"] == review.totals.loc["after", "aer"] == score.aer
+    )
+    assert review.scores.equals(aw.views.paired_scores(corpus, start_from="prealignment", gold="gold"))
+    assert review.recall_chart.data.set_index("pair").loc[7, "recall_after"] == 1
+
+    corpus.undo("annotator")
+    assert browser.latest["rows"][7]["recall_after"] is None
+    corpus["prealignment"] = corpus["gold"]
+    assert browser.latest["totals"]["corpus"]["before"]["aer"] == 0
+
+
+def test_a_loop_of_edits_sends_few_updates_and_the_last_is_right():
+    corpus = scored_corpus(200, done=0)
+    browser = Browser(aw.review(corpus, **LAYERS))
+    for pair in range(200):
+        corpus["annotator"][pair] = corpus["gold"][pair]
+    assert len(browser.messages) <= 2
+    assert browser.latest["totals"]["corpus"]["after"]["pairs"] == 200
+
+
+def test_hidden_gold_of_unfinished_pairs_changes_nothing_that_is_sent():
+    def all_that_leaves(corpus):
+        review = aw.review(corpus, **LAYERS, show_gold=False)
+        browser = Browser(review)
+        corpus["annotator"][90] = corpus["prealignment"][90].replace(status="started")
+        review.pair, orders = 90, []
+        for sort in ("position", "delta", "score", "precision", "recall", "length"):
+            browser.ask("set", name="sort", value=sort)
+            browser.ask("select", start=0, stop=9)
+            browser.ask("back", depth=0)
+            orders.append(review.editor.listed.chosen.tolist())
+        return browser.messages, orders, review.scores.to_json(), review.totals.to_json(), review._still()
+
+    ours, other = scored_corpus(120), scored_corpus(120)
+    for pair in range(60, 120):
+        other["gold"][pair] = None if pair % 7 == 0 else other["gold"][pair].replace(links="0-1 2-0")
+    assert all_that_leaves(ours) == all_that_leaves(other)
+
+
+def test_hidden_gold_is_scored_once_a_pair_is_done():
+    corpus = scored_corpus(4, done=0)
+    browser = Browser(aw.review(corpus, **LAYERS, show_gold=False))
+    assert browser.latest["rows"] == []
+    corpus.edit("annotator", {2: aw.Edit(status=Status.DONE)}, start_from="prealignment")
+    assert [row["pair"] for row in browser.latest["rows"]] == [2]
+
+
+def test_pairs_edited_with_gold_on_screen_are_marked_also_after_reopening():
+    corpus = scored_corpus(4)
+    review = aw.review(corpus, **LAYERS)
+    assert not review.scores["gold_visible"].any()
+    corpus.edit("annotator", {1: aw.Edit(comment="seen")}, gold_visible=True)
+    for screen in (review, aw.review(corpus, **LAYERS, show_gold=False)):
+        assert screen.scores.query("gold_visible")["pair"].tolist() == [1]
+
+
+def test_zooming_narrows_the_editors_list_until_single_pairs_show():
+    review = aw.review(scored_corpus(20_000), **LAYERS)
+    browser = Browser(review)
+    while (row := browser.latest["rows"][3])["pair"] is None:
+        assert len(browser.latest["rows"]) <= 40
+        browser.ask("select", start=row["start"], stop=row["stop"])
+    assert review.editor.listed.chosen.tolist() == [each["pair"] for each in browser.latest["rows"]]
+    assert review.pair == review.selection[0] > 1500
+    assert browser.latest["totals"]["corpus"]["pairs"] == 20_000
+    browser.ask("back", depth=0)
+    assert review.selection is None
+    assert len(review.editor.listed.chosen) == 20_000
+
+
+def test_sorting_orders_the_list_and_keeps_unscored_pairs_in_it():
+    corpus = scored_corpus(8)
+    corpus["gold"][0] = None
+    review = aw.review(corpus, **LAYERS, pairs=[0, 1, 2, 3, 7])
+    review.sort = "length"
+    assert review.editor.listed.chosen.tolist() == [7, 3, 1, 2, 0]
+    review.sort = "position"
+    assert review.editor.listed.chosen.tolist() == [0, 1, 2, 3, 7]
+    review.editor.pairs = [4, 5]
+    assert review.scores["pair"].tolist() == [4, 5]
+
+
+def test_without_gold_the_annotator_is_the_reference():
+    corpus = scored_corpus(6)
+    review = aw.review(corpus, start_from="prealignment", learn=False)
+    assert review.totals.loc["before", "f1"] == aw.score(corpus["prealignment"], corpus["annotator"]).f1
+    with pytest.raises(aw.InputError, match="gold="):
+        review.reference = "gold"
+
+
+@pytest.mark.parametrize(
+    "options", [{}, {"gold": "gold"}, {"layer": "gold", "gold": "gold"}, {"layer": "new"}]
+)
+def test_any_choice_of_layers_opens(options):
+    review = aw.review(scored_corpus(3), **options)
+    assert (
+        len(Browser(review).latest["rows"]) == len(review.scores) == (2 if options == {"gold": "gold"} else 0)
+    )
+
+
+def test_the_pair_follows_the_editor_both_ways():
+    review = aw.review(scored_corpus(6), **LAYERS)
+    review.pair = -1
+    assert review.editor.pair == review.pair == 5
+    review.editor.show(2)
+    assert review.pair == 2
+    with pytest.raises(aw.InputError, match="no pair 6"):
+        review.pair = 6
+
+
+def test_the_live_specifications_are_valid_vega_lite():
+    specs = [review_scores.scores_spec(*roles) for roles in [(True, True), (True, False), (False, True)]]
+    for spec in specs:
+        alt.VConcatChart.validate(spec)
+    alt.LayerChart.validate(review_scores.curve_spec())
+
+
+def test_the_saved_state_does_not_grow_with_the_corpus():
+    sizes = [len(json.dumps(aw.review(scored_corpus(n), **LAYERS).get_state())) for n in (2, 2000)]
+    assert sizes[0] == sizes[1]
+
+
+def test_closing_leaves_no_listener_widget_or_thread():
+    corpus = scored_corpus(5)
+    registry = ipywidgets.widgets.widget._instances
+    before = len(registry), len(corpus._listeners), threading.active_count()
+    screens = []
+    for _ in range(100):
+        for screen in (
+            aw.review(corpus, start_from="prealignment", gold="gold"),
+            aw.explore(corpus, corpus.scores()),
+        ):
+            screens += [weakref.ref(screen), weakref.ref(screen.editor)]
+            screen.close()
+    del screen
+    gc.collect()
+    assert (len(registry), len(corpus._listeners), threading.active_count()) == before
+    assert not any(ref() for ref in screens)
