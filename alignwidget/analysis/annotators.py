@@ -6,6 +6,7 @@ from typing import Any, Literal
 
 import numpy as np
 import pandas as pd
+from tqdm import tqdm
 
 from alignwidget.core.corpus import Corpus
 from alignwidget.core.marks import Status
@@ -33,7 +34,7 @@ def agreement(
     check_choice("by", by, [None, "pair", "type"])
     names = layer_names(corpus, layers, at_least=2)
     frames = []
-    for first, second in combinations(names, 2):
+    for first, second in tqdm(list(combinations(names, 2)), "agreement", delay=1, leave=False):
         tables = corpus[first].table, corpus[second].table
         done = tables[0].has_status(Status.DONE) & tables[1].has_status(Status.DONE)
         a, b = (table.where(done[table.pair]) for table in tables)

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
-from tqdm.auto import tqdm
+from tqdm import tqdm
 
 from alignwidget.core.corpus import Corpus
 from alignwidget.core.errors import InputError
@@ -160,7 +160,7 @@ def significance(
 
 
 def differences(
-    corpus: Corpus, layers: Iterable[str], *, gold: str = "gold", top: int | None = 30, **options: bool
+    corpus: Corpus, layers: Iterable[str], *, gold: str = "gold", top: int | None = 25, **options: bool
 ) -> pd.DataFrame:
     """The pairs on which two layers differ most in their number of errors, wrong plus missed.
 

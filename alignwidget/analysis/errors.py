@@ -29,8 +29,7 @@ def links(
         name: feature(corpus, name) for name in ([features] if isinstance(features, str) else features)
     }
     truth, frames = Gold(corpus, layers, gold), []
-    for code, layer in enumerate(truth.layers):
-        judged = truth.judge(layer)
+    for code, (_, judged) in enumerate(truth.judge_all()):
         order = np.argsort(link_keys(*judged.places), kind="stable")
         columns = {
             "layer": pd.Categorical.from_codes(np.full(len(order), code, np.int16), pd.Index(truth.layers)),
@@ -61,8 +60,7 @@ def slices(corpus: Corpus, layers: Layers = None, *, by: str, gold: str = "gold"
     """
     compute = feature(corpus, by)
     truth, frames, ordered = Gold(corpus, layers, gold), [], False
-    for layer in truth.layers:
-        judged = truth.judge(layer)
+    for layer, judged in truth.judge_all():
         codes, labels, ordered = compute(judged)
         counts = judged.counts(codes, len(labels))
         ratios = counts.ratios()
@@ -93,8 +91,7 @@ def slices(corpus: Corpus, layers: Layers = None, *, by: str, gold: str = "gold"
 def error_kinds(corpus: Corpus, layers: Layers = None, *, gold: str = "gold") -> pd.DataFrame:
     """How many of each layer's wrong and missed links are of each kind. `share` is of all its errors."""
     truth, frames = Gold(corpus, layers, gold), []
-    for layer in truth.layers:
-        judged = truth.judge(layer)
+    for layer, judged in truth.judge_all():
         kind = kinds(judged)
         group = np.where(kind < 0, -1, 2 * kind + (judged.outcome == MISSED))
         counts = np.bincount(group[group >= 0], minlength=2 * len(KINDS))
@@ -120,8 +117,7 @@ def word_pairs(
     check_count("top", top)
     truth, frames = Gold(corpus, layers, gold), []
     source, target = lexicon(corpus.source), lexicon(corpus.target)
-    for layer in truth.layers:
-        judged = truth.judge(layer)
+    for layer, judged in truth.judge_all():
         codes, keys = pd.factorize(
             source.ids[judged.tokens[0]].astype(np.int64) << 32 | target.ids[judged.tokens[1]]
         )

@@ -38,11 +38,12 @@ class Side:
         self.side, self.text = side, (corpus.source, corpus.target)[side]
         self.indexes = [links_by_token(corpus[name], side) for name in layers]
         self.own, self.other = own, other = self.indexes[0].own, self.indexes[0].other
+        self.linked = np.array([np.diff(index.offsets) > 0 for index in self.indexes])
         # In a pair that is only started, a word without a link has not been decided on.
         self.decided = [
             corpus[name].table.usable[own.pair]
-            & ((np.diff(index.offsets) > 0) | index.marked | ~corpus[name].has_status("started")[own.pair])
-            for name, index in zip(layers, self.indexes, strict=True)
+            & (linked | index.marked | ~corpus[name].has_status("started")[own.pair])
+            for name, index, linked in zip(layers, self.indexes, self.linked, strict=True)
         ]
         keys = other.pair.astype(np.int64) << 32 | other.ids
         order = np.argsort(keys)
@@ -114,11 +115,13 @@ class Batch:
     def _could_take(self, rival: Ints) -> tuple[Bools, Bools]:
         """Which rows could be treated as their rival is, and which are linked to at least its words.
 
-        A token could be linked to words that are in its pair, unless as rare a word has them.
+        A token could be linked to words that are in its pair, unless as rare a word has them. It could
+        be attached to a neighbour that has a link.
         """
         side, (_, offsets, partners) = self.side, self.treated
         code, could = self.codes[self.treatment[rival]], rival >= 0
-        rows = np.flatnonzero(could & (code < 0) & (self.treatment != self.treatment[rival]))
+        differs = could & (self.treatment != self.treatment[rival])
+        rows = np.flatnonzero(differs & (code < 0))
         starts, at = gather(offsets, rival[rows])
         rows, wanted = rows[rows_of(starts)], side.other.ids[partners[at]]
         token = self.token[rows]
@@ -129,8 +132,9 @@ class Batch:
         could[rows[lacks & ~free]] = False
         has[rows[lacks]] = False
         for name, away in ((treatments.NEXT, 1), (treatments.PREVIOUS, -1)):
-            rows = np.flatnonzero(code == NAMES.index(name))
-            could[rows] &= side.word(self.token[rows], away) >= 0
+            rows = np.flatnonzero(differs & (code == NAMES.index(name)))
+            beside = side.linked[self.layer[rows], (self.token[rows] + away) % len(side.own.ids)]
+            could[rows] &= beside & (side.word(self.token[rows], away) >= 0)
         return could, has
 
     def _weigh(self, rival: Ints, contexts: list[Ints]) -> pd.DataFrame:
@@ -153,7 +157,8 @@ class Batch:
         estimate = totals[0] / (totals[1] + PRIOR)
         by, columns, rows = estimate.argmax(0), np.arange(len(odd)), rows[odd]
         counts = tallies[:-1, :, by, columns].astype(np.int32)
-        level = len(CONTEXTS) - 1 - (counts[::-1, 0] > 0).argmax(0)
+        # The context to show is the one that weighed most, and of equals the widest.
+        level = len(CONTEXTS) - 1 - (WEIGHTS[:-1, None] * counts[:, 0])[::-1].argmax(0)
         found = {
             "side": self.side.side,
             "layer": self.layer[rows],

@@ -6,14 +6,14 @@ from typing import TYPE_CHECKING, Any, Literal
 from weakref import WeakKeyDictionary
 
 import numpy as np
-from tqdm.auto import tqdm
+from tqdm import tqdm
 
 from alignwidget.core.alignment import Alignment
 from alignwidget.core.corpus import Attribute, Corpus
 from alignwidget.core.errors import InputError
 from alignwidget.core.layer import Layer
 from alignwidget.core.marks import Cell, Mark, Status
-from alignwidget.core.ragged import Bools, find
+from alignwidget.core.ragged import Bools, Ints, find
 from alignwidget.core.table import NONE, LinkTable
 from alignwidget.core.text import Text
 
@@ -45,7 +45,10 @@ class Rule:
     links_only_to: "Query | None" = None
     never_links_to: "Query | None" = None
     joins_next: "Query | Literal[True] | None" = None
-    """The word shares a link with one such word, or with any word if True, among the next `within`."""
+    """The word shares a link with one such word, or with any word if True, among the next `within`.
+
+    Nothing is demanded if none of them has a link, or if one marked as not translated comes first.
+    """
     joins_previous: "Query | Literal[True] | None" = None
     within: int = 4
     translated: bool | None = None
@@ -112,6 +115,8 @@ class Rule:
 
         assert self.words is not None
         subject, n_links = meant(self.words), np.bincount(own, minlength=len(text.ids))
+        marked, alone = np.zeros(len(text.ids), bool), getattr(table, SIDES[1 - side]) == NONE
+        marked[text.offsets[table.pair[alone]] + getattr(table, SIDES[side])[alone]] = True
         if self.links_only_to is not None:
             yield rows(~meant(self.links_only_to, 1 - side)[other])
         if self.never_links_to is not None:
@@ -122,27 +127,38 @@ class Rule:
             yield tokens(n_links > self.max_links)
         if self.translated:
             # A word that nobody has come to yet breaks no rule.
-            decided = table.has_status(Status.DONE)[pair_of]
-            alone = getattr(table, SIDES[1 - side]) == NONE
-            decided[text.offsets[table.pair[alone]] + getattr(table, SIDES[side])[alone]] = True
-            yield tokens(decided & (n_links == 0))
+            yield tokens((marked | table.has_status(Status.DONE)[pair_of]) & (n_links == 0))
         elif self.translated is not None:
             yield rows(np.ones(links.n_links, bool))
-        joins = [(q, step) for q, step in ((self.joins_next, 1), (self.joins_previous, -1)) if q is not None]
-        if joins:
-            # Given both ways, either will do. With no linked word to join, there is no demand.
-            could, does = np.zeros((2, len(text.ids)), bool)
-            keys, start = np.sort(own << 32 | other), np.flatnonzero(subject)
-            ours = keys[subject[keys >> 32]]
-            for query, step in joins:
+        could, does = np.zeros((2, len(text.ids)), bool)
+        for query, step in ((self.joins_next, 1), (self.joins_previous, -1)):
+            if query is not None:
                 assert query is not True
-                heads = np.append(meant(query) & (n_links > 0), False)
-                for away in range(step, step * (self.within + 1), step):
-                    head = (start + away).clip(-1, len(pair_of))
-                    could[start] |= heads[head] & (pair_of.take(head, mode="clip") == pair_of[start])
-                    shared = ours[find(ours + (away << 32), keys) >= 0] >> 32
-                    does[shared] |= heads[shared + away]
-            yield tokens(could & ~does)
+                steps = range(step, step * (self.within + 1), step)
+                heads = meant(query)
+                could |= _sees(subject, heads & (n_links > 0), heads & marked, pair_of, steps)
+                does |= _shares(subject, heads, own, other, steps)
+        yield tokens(could & ~does)
+
+
+def _sees(subject: Bools, wanted: Bools, blocking: Bools, pair_of: Ints, steps: range) -> Bools:
+    """Which subjects come to a wanted token of their sentence within some steps, before a blocking one."""
+    found, looking = np.zeros(len(subject), bool), np.flatnonzero(subject)
+    for away in steps:
+        looking = looking[(looking + away >= 0) & (looking + away < len(subject))]
+        looking = looking[(pair_of[looking + away] == pair_of[looking]) & ~blocking[looking + away]]
+        found[looking] |= wanted[looking + away]
+    return found
+
+
+def _shares(subject: Bools, heads: Bools, own: Ints, other: Ints, steps: range) -> Bools:
+    """Which subjects are linked to a token that a head, some steps away, is linked to as well."""
+    found, keys = np.zeros(len(subject), bool), np.sort(own << 32 | other)
+    ours = keys[subject[keys >> 32]]
+    for away in steps:
+        shared = ours[find(ours + (away << 32), keys) >= 0] >> 32
+        found[shared] |= heads[shared + away]
+    return found
 
 
 # A function is code, and a project file holds no code: such a rule lasts as long as its corpus object.
@@ -215,7 +231,7 @@ def violations(
     """A row for each link or token that breaks a rule: one of the project's, or of those given."""
     import pandas as pd
 
-    from .results import Places, layer_names, result
+    from .results import Places, contexts, layer_names, result
 
     names = layer_names(corpus, layers)
     if rules is None:
@@ -227,10 +243,10 @@ def violations(
         for name in names
     }
     which = np.repeat(np.arange(len(found)), [len(places.pair) for places in found.values()])
-    columns = {
+    columns: dict[str, Any] = {
         column: pd.Categorical([key[k] for key in found]).take(which)
         for k, column in enumerate(["rule", "layer"])
     }
-    return result(
-        columns | Places.joined(found.values()).columns(corpus), "violations", layer=names[0], compared=names
-    )
+    places = Places.joined(found.values())
+    columns |= dict(contexts(corpus, places, window=3)) | places.columns(corpus)
+    return result(columns, "violations", layer=names[0], compared=names)

@@ -1,11 +1,12 @@
 """A layer's links laid over the gold's: each right, wrong or missed."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
 import numpy as np
+from tqdm import tqdm
 
 from alignwidget.core.corpus import Corpus
 from alignwidget.core.errors import notify
@@ -66,6 +67,10 @@ class Gold:
         for side, tokens in zip(sides, self.tokens(self.table), strict=True):
             side[tokens] = found.of_row
         return sides[0], sides[1], (found.target_sizes > 1) + 2 * (found.source_sizes > 1)
+
+    def judge_all(self) -> Iterator[tuple[str, "Judged"]]:
+        """Each layer's name and judged links, one layer at a time."""
+        return ((name, self.judge(name)) for name in tqdm(self.layers, unit="layer", delay=1, leave=False))
 
     def judge(self, layer: str) -> "Judged":
         """Judge one layer."""

@@ -1,6 +1,7 @@
 """What an aligner's probabilities are worth: scores over the threshold, and calibration."""
 
 from collections.abc import Iterable
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -95,8 +96,8 @@ def thresholds(
         columns = {"layer": layer, "threshold": np.nan if chosen is None else chosen, "mark": "as aligned"}
         columns |= {"links": own.predicted, **own.ratios(work_weight)}
         frames += [
-            frame,
             pd.DataFrame(columns | judged.places.grouped(everything, 1, prefer=judged.outcome != RIGHT)),
+            frame,
         ]
     return result(frames, "thresholds", **truth.attrs)
 

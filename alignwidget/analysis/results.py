@@ -12,6 +12,7 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
+from tqdm import tqdm
 
 from alignwidget.core.corpus import Corpus
 from alignwidget.core.errors import InputError
@@ -166,6 +167,20 @@ def in_context(text: Text, pair: int, index: int, length: int = 1, window: int =
     return " ".join(parts[0]), " ".join(parts[1]), " ".join(parts[2])
 
 
+def contexts(corpus: Corpus, places: Places, lengths: Ints | int = 1, window: int = 5) -> pd.DataFrame:
+    """The columns `before`, `match` and `after`: in the source, unless a place has only a target token."""
+
+    def row(pair: int, i: int, j: int, length: int) -> tuple[str, str, str]:
+        if i == j == NONE:
+            return "", " ".join(corpus.source[pair]), ""
+        text, index = (corpus.target, j) if i == NONE else (corpus.source, i)
+        return in_context(text, pair, index, length, window)
+
+    columns = [column.tolist() for column in (*places, np.broadcast_to(lengths, len(places.pair)))]
+    rows = tqdm(map(row, *columns), "contexts", len(places.pair), delay=1, leave=False)
+    return pd.DataFrame(list(rows), columns=["before", "match", "after"], dtype=str)
+
+
 def examples(
     corpus: Corpus, rows: "pd.DataFrame | pd.Series[Any]", *, each: int | None = None, window: int = 5
 ) -> pd.DataFrame:
@@ -182,18 +197,15 @@ def examples(
         places, row = places.at(keep), row[keep]
     carried = ["layer", "first", "second", "treatment", "length", "outcome", "kind", "slice", "fate", "rule"]
     opened = frame[[name for name in carried if name in frame]].iloc[row].reset_index(drop=True)
-    lengths = opened["length"].tolist() if "treatment" in opened and "length" in opened else [1] * len(row)
-    lines = []
-    for pair, i, j, length in zip(*(column.tolist() for column in places), lengths, strict=True):
-        own, other, k = (
-            (corpus.source, corpus.target, i) if j == NONE or i != NONE else (corpus.target, corpus.source, j)
-        )
-        context = ("", " ".join(own[pair]), "") if k == NONE else in_context(own, pair, k, length, window)
-        words = list(other[pair])
+    lengths = opened["length"].to_numpy() if "treatment" in opened and "length" in opened else 1
+    opposite = []
+    every = zip(*(column.tolist() for column in places), strict=True)
+    for pair, i, j in tqdm(every, "examples", len(row), delay=1, leave=False):
+        words = list((corpus.source if i == NONE != j else corpus.target)[pair])
         if NONE not in (i, j):
             words[j] = f"⟦{words[j]}⟧"
-        lines.append((*context, " ".join(words)))
-    text = pd.DataFrame(lines, columns=["before", "match", "after", "opposite"])
+        opposite.append(" ".join(words))
+    text = contexts(corpus, places, lengths, window).assign(opposite=opposite)
     columns = pd.concat([text, opened, pd.DataFrame(dict(zip(PLACE, places, strict=True)))], axis=1)
     columns.attrs = {**frame.attrs, "kind": "examples"}
     return columns

@@ -1,11 +1,11 @@
 """Giving many hits one treatment, as one undoable step."""
 
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
-from tqdm.auto import tqdm
+from tqdm import tqdm
 
 from alignwidget.core.alignment import Alignment
 from alignwidget.core.corpus import Corpus
@@ -19,6 +19,8 @@ from alignwidget.core.table import NONE, LinkTable
 from .results import as_frame, places_of
 from .treatments import EARLIER, LATER, LINKED, NAMES, NEXT, NOT_TRANSLATED, PREVIOUS, UNLINKED
 from .words import Query, as_words, fold
+
+AS_USUAL = "as usual"
 
 
 def apply_treatment(
@@ -34,58 +36,73 @@ def apply_treatment(
     The rows come from `concordance`, `examples`, `inconsistencies` or `violations`; of a link, the source
     token is treated. `treatment` is written as in a concordance: "not translated", "linked to of". To attach
     to a later or an earlier word, say which words with `head`: the nearest linked one is taken. A hit that
-    cannot take the treatment is left alone, and counted in a notice.
+    cannot take the treatment is left alone, and counted in a notice. "as usual" gives each inconsistency its
+    usual treatment.
     """
     frame = as_frame(rows)
-    if treatment not in NAMES and not (treatment.startswith(LINKED) and treatment != LINKED):
-        raise InputError(
-            f"{treatment!r} is not a treatment; use {', '.join(map(repr, NAMES))} or '{LINKED}WORDS'"
-        )
+    if treatment == AS_USUAL:
+        if "usual" not in frame:
+            raise InputError(f"only rows of inconsistencies can be treated {AS_USUAL}")
+    elif treatment not in NAMES and not (treatment.startswith(LINKED) and treatment != LINKED):
+        choices = ", ".join(map(repr, NAMES))
+        raise InputError(f"{treatment!r} is not a treatment; use {choices} or '{LINKED}WORDS'")
     if treatment in (LATER, EARLIER) and head is None:
         raise InputError(f"to make words {treatment}, say which with head=, as in head={{'pos': 'NOUN'}}")
-    named = set(frame["layer"]) if "layer" in frame else {frame.attrs.get("layer")}
     if not len(frame):
         return 0
-    if layer is None and (len(named) > 1 or (layer := named.pop()) is None):
-        raise InputError("these rows are not from one layer; say which to change with layer=")
-    assert layer is not None
-    places, row = places_of(frame)
-    if ((places.source == NONE) & (places.target == NONE)).any():
-        raise InputError("these rows are about whole pairs, and a treatment is for words")
-    lengths = frame["length"].to_numpy()[row] if {"length", "match"} <= set(frame) else np.ones(len(row), int)
-    side = (places.source == NONE).astype(int)
-    starts = np.where(side, places.target, places.source)
-    hits = sorted(
-        set(zip(*(column.tolist() for column in (places.pair, side, starts, lengths)), strict=True))
-    )
-    if treatment in (NEXT, LATER):
-        hits.reverse()  # so that in "of the house", "the" has joined "house" when "of" joins "the"
-    texts = (corpus.source, corpus.target)
-    heads = {
-        k: as_words(head).mask(texts[k], corpus.attributes, k) for k in set(side.tolist()) if head is not None
-    }
-
+    layer, hits = layer or _layer_of(frame), _hits(frame, treatment)
+    texts, sides = (corpus.source, corpus.target), {hit.side for hit in hits}
+    heads = {} if head is None else {k: as_words(head).mask(texts[k], corpus.attributes, k) for k in sides}
+    states: dict[int, Alignment] = {}
+    changed = refused = 0
     with corpus.lock:
         corpus.refresh()
-        states: dict[int, Alignment] = {}
-        changed = refused = 0
-        for pair, on, start, length in tqdm(hits, "treating", unit="hit", delay=1, leave=False):
-            before = states.get(pair) or corpus[layer].state(pair)
-            meant = (
-                heads[on][texts[on].offsets[pair] :][: texts[on].lengths[pair]].tolist() if heads else None
-            )
-            after = _treated(before, on, range(start, start + length), treatment, meant, corpus.scheme)
+        own = corpus[layer]
+        for pair, side, start, length, wanted in tqdm(hits, "treating", unit="hit", delay=1, leave=False):
+            before = states.get(pair) or own.state(pair)
+            meant = heads[side][slice(*texts[side].offsets[pair : pair + 2])].tolist() if heads else None
+            after = _treated(before, side, range(start, start + length), wanted, meant, corpus.scheme)
             if after is None:
                 refused += 1
             elif after != before:
                 states[pair], changed = after, changed + 1
-        edits = {
-            pair: Edit.between(corpus[layer].state(pair), states[pair], "treat") for pair in sorted(states)
-        }
-        corpus.edit(layer, edits)
+        corpus.edit(layer, {k: Edit.between(own.state(k), states[k], "treat") for k in sorted(states)})
     if refused:
-        notify(f"{refused:,} of {len(hits):,} hits could not be {treatment}, and were left as they were.")
+        what = f"treated {treatment}" if treatment == AS_USUAL else treatment
+        notify(f"{refused:,} of {len(hits):,} hits could not be {what}, and were left as they were.")
     return changed
+
+
+class _Hit(NamedTuple):
+    pair: int
+    side: int
+    start: int
+    length: int
+    treatment: str
+
+
+def _layer_of(frame: pd.DataFrame) -> str:
+    named = set(frame["layer"]) if "layer" in frame else {frame.attrs.get("layer")}
+    if len(named) > 1 or None in named:
+        raise InputError("these rows are not from one layer; choose rows of one, or say which with layer=")
+    return str(named.pop())
+
+
+def _hits(frame: pd.DataFrame, treatment: str) -> list[_Hit]:
+    places, row = places_of(frame)
+    if ((places.source == NONE) & (places.target == NONE)).any():
+        raise InputError("these rows are about whole pairs, and a treatment is for words")
+    side = (places.source == NONE).astype(int)
+    columns = (
+        places.pair,
+        side,
+        np.where(side, places.target, places.source),
+        frame["length"].to_numpy()[row] if {"length", "match"} <= set(frame) else np.ones(len(row), int),
+        frame["usual"].to_numpy()[row] if treatment == AS_USUAL else np.full(len(row), treatment, object),
+    )
+    hits = set(map(_Hit, *(column.tolist() for column in columns)))
+    # Backwards, so that in "of the house", "the" has joined "house" when "of" joins "the".
+    return sorted(hits, reverse=treatment in (NEXT, LATER))
 
 
 def _treated(
@@ -94,6 +111,8 @@ def _treated(
     """The pair with one hit treated, or None where that cannot be done."""
     sentences = (pair.source, pair.target)
     if pair.status in (Status.ABSENT, Status.REJECTED) or span.stop > len(sentences[side]):
+        return None
+    if treatment in (LATER, EARLIER) and heads is None:
         return None
 
     def cell(own: int | None, other: int | None) -> Cell:

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from tqdm.auto import tqdm
+from tqdm import tqdm
 
 from alignwidget.core.corpus import Corpus
 from alignwidget.core.ragged import Ints

@@ -24,6 +24,8 @@ _OPTIONAL = re.compile(
     r"[\u064b-\u065f\u0670\u0640\u0591-\u05bd\u05bf\u05c1\u05c2\u05c4\u05c5\u05c7]"
     r"|^-(?=[\u0621-\u06d3])|(?<=[\u0621-\u06d3])-$"
 )
+# Ordinary text writes this alef plain. Treebank files leave it as the brace of its transliteration.
+_WASLA = re.compile(r"\u0671|\{(?=[\u0621-\u064a])")
 KINDS: dict[str, Callable[[str], bool]] = {
     "punctuation": lambda w: (
         all(unicodedata.category(c)[0] == "P" or c == "`" for c in w) and not is_empty_category(w)
@@ -39,7 +41,7 @@ def fold(word: str) -> str:
     """A word as searches compare it: without case, and without Arabic or Hebrew vowel points."""
     if word.isascii():
         return word.lower()
-    return _OPTIONAL.sub("", unicodedata.normalize("NFC", word).casefold()).replace("ٱ", "ا") or word
+    return _WASLA.sub("ا", _OPTIONAL.sub("", unicodedata.normalize("NFC", word).casefold())) or word
 
 
 class Lexicon:

@@ -12,7 +12,7 @@ from alignwidget.core.files import PathLike, atomic_path
 
 from .figures import Style, figure
 from .offline import Heading, Markup, Part, page
-from .svg import NO_MATHS, escape, is_right_to_left, visible
+from .svg import NO_MATHS, escape, is_right_to_left, starts_right_to_left, visible
 
 _SMALL = "font-size:13px;opacity:.75"
 CONTEXT = 8
@@ -26,7 +26,7 @@ def _paragraph(lead: str, text: str) -> str:
 
 def _sentence(tokens: Sequence[str], span: tuple[int, int] | None) -> str:
     rtl = is_right_to_left(tokens)
-    ways = ["rtl" if is_right_to_left([token], default=rtl) else "ltr" for token in tokens]
+    ways = ["rtl" if starts_right_to_left(token, default=rtl) else "ltr" for token in tokens]
     words = [f'<span dir="{way}">{escape(visible(t))}</span>' for t, way in zip(tokens, ways, strict=True)]
     if span is not None:
         words[span[0]] = f'<mark style="background:#f0e44266;color:inherit">{words[span[0]]}'

@@ -84,10 +84,12 @@ def differences(frame: pd.DataFrame) -> Drawn:
 
 
 def links(frame: pd.DataFrame) -> Drawn:
-    summary = summarised(frame, "layer", "outcome")
+    summary = summarised(frame, "layer", "outcome", "kind")
+    summary = summary.assign(kind=summary["kind"].astype(object).fillna("right"))
     colour = alt.Color("outcome:N", scale=OUTCOME_COLOURS, legend=alt.Legend(title=None, orient="top"))
-    data = ordered(summary, series="outcome", label=summary["layer"])
-    chart = bars(data, "count", tips=["layer", "outcome", "count"], colour=colour, grouped=True)
+    data = ordered(summary, label=joined(summary, "layer", "outcome", "kind", by=", "))
+    data["label"] = data["label"].str.removesuffix(", right").where(data["outcome"] == "right", data["label"])
+    chart = bars(data, "count", tips=["layer", "outcome", "kind", "count"], colour=colour, width=240)
     return chart.properties(title="Links against gold")
 
 
@@ -96,6 +98,9 @@ def slices(frame: pd.DataFrame) -> Drawn:
     first = frame[frame["slice"].isin(names[:MAX_BARS])]
     data = ordered(first, label=joined(first, "slice"), errors=first["wrong"] + first["missed"])
     tips = ["layer", "slice", "right", "wrong", "missed", *_SCORES]
+    by_shape = frame.attrs.get("by") == "shape"
+    if by_shape:  # a link between words that the gold leaves unlinked is wrong by definition
+        data["precision"] = data["precision"].mask(data["slice"] == "unlinked")
     counts = bars(
         data,
         "errors",
@@ -116,8 +121,11 @@ def slices(frame: pd.DataFrame) -> Drawn:
         )
         base = alt.Chart(data).encode(x, y, series(data), tooltip=tooltips(data, tips))
         line = [base.mark_line(strokeWidth=1.5, opacity=0.5).encode(order="order:Q")]
+        # An unseen mark keeps the row of a slice that has no score.
+        row = alt.Chart(data).mark_point(size=0).encode(y, x=alt.value(0))
         point = base.mark_point(filled=True, size=70, opacity=0.85)
-        panels.append(alt.layer(*line * bool(frame.attrs.get("ordered")), point).properties(width=170))
+        joins = bool(frame.attrs.get("ordered")) and not by_shape
+        panels.append(alt.layer(row, *line * joins, point).properties(width=170))
     panels.append(counts)
     height = min(len(names), MAX_BARS) * max(20, 14 * data["layer"].nunique())
     title = heading(f"By {frame.attrs.get('by', 'slice')}", min(len(names), MAX_BARS), len(names))
@@ -131,23 +139,27 @@ def error_kinds(frame: pd.DataFrame) -> Drawn:
     tips = ["layer", "outcome", "kind", "count", "share"]
     chart = bars(data, "count", tips=tips, colour=series(data), grouped=True, width=210)
     column = alt.Column("outcome:N", sort=["wrong", "missed"], header=_HEADER)
-    return chart.facet(column=column, spacing=30).properties(title="Kinds of error")
+    return (
+        chart.facet(column=column, spacing=30)
+        .resolve_scale(x="independent")
+        .properties(title="Kinds of error")
+    )
 
 
 def word_pairs(frame: pd.DataFrame) -> Drawn:
     first = frame.groupby(["layer", "outcome"], sort=False).head(MAX_BARS)
     data = ordered(
         first,
-        label=joined(first, "source", "target", by=" – "),
+        label=joined(first, "source", "target", by=" ↔ "),
         panel=joined(first, "layer", "outcome", by=": "),
     )
     colour = alt.Color("outcome:N", scale=OUTCOME_COLOURS, legend=None)
     chart = bars(
-        data, "count", tips=["source", "target", "outcome", "count", "right"], colour=colour, width=200
+        data, "count", tips=["source", "target", "outcome", "count", "right"], colour=colour, width=150
     )
     return (
         chart.facet(alt.Facet("panel:N", sort=IN_ORDER, header=_HEADER), columns=2)
-        .resolve_scale(y="independent")
+        .resolve_scale(x="independent", y="independent")
         .properties(title=heading("The word pairs most often wrong and missed", len(first), len(frame)))
     )
 

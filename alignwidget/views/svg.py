@@ -45,11 +45,16 @@ def escape(text: str) -> str:
     return html.escape(_UNPRINTABLE.sub("\ufffd", text))
 
 
-def is_right_to_left(tokens: Iterable[str], *, default: bool = False) -> bool:
-    """Whether most of the letters run from right to left. Text without letters takes the default."""
+def is_right_to_left(tokens: Iterable[str]) -> bool:
+    """Whether most of the letters run from right to left."""
     classes = [unicodedata.bidirectional(character) for token in tokens for character in token]
-    balance = classes.count("R") + classes.count("AL") - classes.count("L")
-    return balance > 0 if balance else default
+    return classes.count("R") + classes.count("AL") > classes.count("L")
+
+
+def starts_right_to_left(token: str, *, default: bool) -> bool:
+    """The direction of a token's first letter, which is how browsers decide."""
+    classes = map(unicodedata.bidirectional, token)
+    return next((each != "L" for each in classes if each in ("L", "R", "AL")), default)
 
 
 def is_ideographic(token: str) -> bool:
@@ -79,7 +84,7 @@ def directed(text: str, *, rtl: bool = False) -> str:
     """Printable text that runs in its own direction, and leaves its neighbours in their places."""
     text = _UNPRINTABLE.sub("\ufffd", visible(text))
     # An embedding, and not SVG's `direction`, which renderers combine with the anchor in different ways.
-    return f"\u202b{text}\u202c\u200e" if is_right_to_left([text], default=rtl) else text
+    return f"\u202b{text}\u202c\u200e" if starts_right_to_left(text, default=rtl) else text
 
 
 def label(token: str, x: float, y: float, *, rtl: bool = False, **attributes: object) -> str:

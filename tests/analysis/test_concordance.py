@@ -66,8 +66,8 @@ def test_a_phrase_is_treated_as_a_whole_and_a_second_query_narrows_the_pairs(cor
 
 
 def test_arabic_is_found_without_its_vowels_and_clitic_hyphens():
-    corpus = corpus_of(["وَ- -قالَ فِي - ||| and said in"], gold=["0-0 1-1 2-2"])
-    assert treatments(corpus, source="و قال في") == [("linked to and said in", 1)]
+    corpus = corpus_of(["وَ- -قالَ {ِبْن - ||| and said son"], gold=["0-0 1-1 2-2"])
+    assert treatments(corpus, source="و قال ابن") == [("linked to and said son", 1)]
 
 
 def test_rows_past_the_top_are_kept_in_one(corpus):
@@ -154,7 +154,7 @@ def test_the_odd_one_out_is_found_once_with_its_counterexamples():
     found = analysis.inconsistencies(corpus, "gold")
     assert rows(found, "pair", "support", "of", "treatment") == [(2, 5, 5, "unlinked")]
     assert found.pairs[0].tolist() == [2, 0, 1, 3, 4, 5]
-    analysis.apply_treatment(corpus, found, found.usual[0])
+    analysis.apply_treatment(corpus, found, "as usual")
     assert corpus["gold"][2].to_pharaoh() == "0-0 1-1"
     assert analysis.inconsistencies(corpus, "gold").empty
 

@@ -52,6 +52,11 @@ def test_each_demand(rule, links, expected):
     assert hints(rule, "a * 。 ||| x y .", links) == expected
 
 
+def test_an_article_need_not_join_a_noun_that_is_not_translated():
+    more = {"pos": "DET NOUN NOUN", "not_translated": [(None, 1)]}
+    assert hints(ARTICLES, "人 ||| the fact people", "0-2", **more) == []
+
+
 def test_a_word_that_nobody_has_come_to_breaks_no_rule():
     rule = Rule("r", ["a", "b"], translated=True)
     assert hints(rule, "a b ||| x", "", not_translated=[(1, None)], status="started") == [(1, None)]
