@@ -1,20 +1,24 @@
 """How the aligners' Numba kernels are compiled and cached."""
 
+# mypy: disable-error-code="no-untyped-call"
+
 import sys
 import zlib
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
-from functools import cache
+from contextlib import contextmanager, suppress
+from functools import cache, partial
 from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import numba
 from numba.core import event
+from numba.core.caching import FunctionCache
+from numba.core.runtime.nrt import rtsys
 from tqdm import tqdm
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
-_OPTIONS = {"nogil": True, "error_model": "numpy", "no_cfunc_wrapper": True}
+_compile: Any = partial(numba.njit, nogil=True, error_model="numpy", no_cfunc_wrapper=True)
 
 
 @cache
@@ -23,20 +27,34 @@ def _digest(folder: Path) -> str:
     return f"{zlib.crc32(b''.join(sources)):08x}"
 
 
+class _QuickCache(FunctionCache):
+    """Loads a kernel without first importing the compiler's library, and SciPy with it.
+
+    That takes a third of a second, about as long as aligning 3,000 pairs, and only compiling needs it.
+    """
+
+    def load_overload(self, sig: Any, target_context: Any) -> Any:
+        rtsys.initialize(target_context)
+        with self._guard_against_spurious_io_errors():
+            return self._load_overload(sig, target_context)
+
+
 def kernel(function: Function) -> Function:
     """Compile a function that Python calls. It releases the GIL and is cached on disk."""
     # Numba notices a change to a function's own file only. Naming the cache entry after the
     # whole folder keeps an upgrade from running stale code that was inlined from another file.
     function.__qualname__ += "_" + _digest(Path(function.__code__.co_filename).parent)
-    try:
-        return cast(Function, numba.njit(cache=True, **_OPTIONS)(function))
-    except RuntimeError:  # Neither the install folder nor the user's cache folder is writable.
-        return cast(Function, numba.njit(**_OPTIONS)(function))
+    compiled = _compile(function)
+    # Raised if neither the install folder nor the user's cache folder is writable.
+    with suppress(RuntimeError):
+        # _QuickCache leans on Numba's insides, so later releases get Numba's own cache.
+        compiled._cache = (_QuickCache if numba.version_info.short <= (0, 68) else FunctionCache)(function)
+    return cast(Function, compiled)
 
 
 def helper(function: Function) -> Function:
     """Compile a function that only kernels call. It must not allocate."""
-    return cast(Function, numba.njit(no_cpython_wrapper=True, _nrt=False, **_OPTIONS)(function))
+    return cast(Function, _compile(function, no_cpython_wrapper=True, _nrt=False))
 
 
 class _Announcer(event.Listener):

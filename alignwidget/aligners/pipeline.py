@@ -206,7 +206,7 @@ def _report_left_out(corpus: Corpus) -> None:
     if len(long := np.flatnonzero(np.maximum(m, n) > MAX_WORDS)):
         notify(
             f"line {long[0] + 1} has {max(m[long[0]], n[long[0]]):,} words on one side, and the limit is "
-            f"{MAX_WORDS:,} words. It gets no links, nor does any other so long ({len(long):,} in all). Split them."
+            f"{MAX_WORDS:,} words. Pairs so long ({len(long):,} in all) get no links. Split them."
         )
 
 
@@ -221,10 +221,10 @@ def _statistical_layer(
     cautious = by_probability and choice.threshold is None and statistics.tokens < FEW_TOKENS
     if len(corpus) and statistics.tokens < FEW_TOKENS:
         notify(
-            f"{statistics.tokens:,} tokens are too few to learn from"
-            f"{', so only the safest links are proposed' if cautious else ', so many links will be wrong'}. "
-            'Better: the neural model (--model neural, or model="neural"), which needs no training text; more '
-            "parallel text (--extra); a word list (--word-list); or a saved model (--load-model)."
+            f"{statistics.tokens:,} tokens are too few to learn from, so "
+            f"{'only the safest links are proposed' if cautious else 'many links will be wrong'}. "
+            "Better: the neural model (--model neural), which needs no training text; more parallel text "
+            "(--extra); a word list (--word-list); or a model trained on other text (--load-model)."
         )
     if not by_probability:
         forward, reverse = statistics.best_links(corpus, **how)

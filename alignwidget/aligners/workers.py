@@ -7,7 +7,6 @@ from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
-from functools import partial
 from typing import Any, TypeVar
 
 from tqdm import tqdm
@@ -37,7 +36,7 @@ class Workers:
         if self.client is None:
             threads = self.threads or _processors()
             with ThreadPoolExecutor(threads) as pool:
-                yield from _in_order(partial(pool.submit, function, shared), items, 2 * threads)
+                yield from _in_order(lambda item: pool.submit(function, shared, item), items, 2 * threads)
         else:
             held = self._submit(_unbox, _Box(shared))
             ahead = 4 * max(1, sum(self.client.nthreads().values()))

@@ -78,10 +78,13 @@ def estimate(
     spellings = [vocabulary.spelling for vocabulary in vocabularies]
     habits = [_padded(each, len(words)) for each, words in zip(counts.habits, vocabularies, strict=True)]
 
+    # Tables that outgrow the processor's cache are slow, and much text makes faint counts matter less.
+    prune = settings.prune * float(np.clip(habits[0][:, 0].sum() / 150_000, 1, 30)) ** 0.75
+
     def hashed(discount: float, view: int) -> tuple[Lexicon, Floats]:
         source, target = (spelling.keys[view] for spelling in spellings)
         pairs = counts.pairs.summed(source, target) if view else counts.pairs
-        return Lexicon.build(pairs, (int(source.max()) + 1, int(target.max()) + 1), discount, settings.prune)
+        return Lexicon.build(pairs, (int(source.max()) + 1, int(target.max()) + 1), discount, prune)
 
     discount = settings.early_discount if early else settings.discount
     lexicons, totals = zip(

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -71,29 +71,30 @@ def probable_links(judge: Judge, shard: Shard) -> Links:
         forward, reverse = swept.values[:, outputs.CELL_FEATURES :: outputs.SIDE_FEATURES].T
         posteriors = {"forward": forward, "reverse": reverse, "both": (forward + reverse) / 2}
         probability = np.minimum(posteriors[judge.direction], 1)
-    return _sorted(shard, *swept.numbers.T, probability, probability >= LOWEST)
+    return _by_pair(shard, np.flatnonzero(probability >= LOWEST), [*swept.numbers.T, probability])
 
 
 def best_links(judge: Judge, shard: Shard) -> tuple[Links, Links]:
     """Each token's best partner: the forward links, then the reverse ones."""
     found = []
-    for side, partners in enumerate(shard.run(sweep.PARTNERS, judge.parameters, judge.knobs).habits):
-        offsets = shard.texts[side].offsets
+    swept = shard.run(sweep.PARTNERS, judge.parameters, judge.knobs)
+    for side, partners in enumerate(swept.habits):
+        offsets = swept.texts[side].offsets
         pair = rows_of(offsets)
         ends = [np.arange(len(pair)) - offsets[pair], partners[:, 0].astype(np.int64)]
         source, target = ends[::-1] if side else ends
         order = np.lexsort((target, source))
-        columns = (column[order] for column in (pair, source, target, np.minimum(partners[:, 1], 1)))
-        found.append(_sorted(shard, *columns, ends[1][order] >= 0))  # type: ignore[call-arg]
+        columns = [pair, source, target, np.minimum(partners[:, 1], 1)]
+        found.append(_by_pair(shard, order[ends[1][order] >= 0], columns))
     return found[1], found[0]
 
 
-def _sorted(shard: Shard, pair: Ints, source: Ints, target: Ints, probability: Floats, keep: Ints) -> Links:
-    rows = np.flatnonzero(keep)
-    pair = pair[rows]
+def _by_pair(shard: Shard, rows: Ints, columns: list[Any]) -> Links:
+    """The chosen rows of the columns pair, source, target and probability."""
+    pair, source, target, probability = columns
     # A shard has few enough pairs for 16 bits, which NumPy sorts in linear time.
-    rows = rows[np.argsort(pair.astype(np.uint16), kind="stable")]
-    counts = np.bincount(pair, minlength=len(shard.pairs))
+    rows = rows[np.argsort(pair[rows].astype(np.uint16), kind="stable")]
+    counts = np.bincount(pair[rows], minlength=len(shard.pairs))
     return Links(counts, source[rows].astype(np.int16), target[rows].astype(np.int16), probability[rows])
 
 
@@ -132,9 +133,9 @@ def assemble(sides: tuple[Encoded, Encoded], shards: list[Shard], found: Iterabl
 
 def grids(judge: Judge, shard: Shard) -> Iterator[tuple[int, Floats]]:
     """For each pair: link probabilities, both posteriors and both lexical scores, as five matrices."""
-    values = shard.run(sweep.MATRICES, judge.parameters, judge.knobs).values
+    texts, _, values, *_ = shard.run(sweep.MATRICES, judge.parameters, judge.knobs)
     links = probable_links(judge, shard)
-    m, n = (np.diff(text.offsets) for text in shard.texts)
+    m, n = (np.diff(text.offsets) for text in texts)
     cells, rows = offsets_of(m * n), offsets_of(links.counts)
     for k, pair in enumerate(shard.pairs.tolist()):
         stack, own = np.zeros((5, m[k], n[k]), np.float32), slice(rows[k], rows[k + 1])

@@ -207,7 +207,7 @@ class StatisticalModel:
         return [max(float(habits[:, 0].sum()), 1.0) for habits in self.counts.habits]
 
     @cached_property
-    def _stem_counts(self) -> list[Floats]:
+    def _stem_counts(self) -> list[NDArray[Any]]:
         stems: list[Ints] = [vocabulary.spelling.keys[:2][-1] for vocabulary in self.vocabularies]
         return [
             np.bincount(keys[: len(habits)], habits[:, 0], len(keys))[keys]

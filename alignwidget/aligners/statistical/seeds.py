@@ -23,7 +23,7 @@ _WEIGHT = 2.0
 
 
 def read_word_list(path: PathLike, encoding: str = "utf-8") -> list[tuple[str, str]]:
-    """Read a source and a target from each line. Further columns, and a header that names them, are skipped."""
+    """Read a source and a target from each line. Further columns and a header are skipped."""
     from alignwidget.formats.disk import File
     from alignwidget.formats.messages import quote
 

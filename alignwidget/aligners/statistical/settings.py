@@ -35,17 +35,21 @@ class Knobs(NamedTuple):
     cognate: np.float32
     alone: np.float32
     floor: np.float32
+    jump_step: int = 1
+    """Jumps are counted in every so many batches."""
 
 
 @dataclass(frozen=True)
 class Settings:
     """Everything that shapes a model but its text. A saved model carries its own."""
 
-    passes: tuple[int, ...] = (0, 0, 0, 1, 2, 2, 2, 2, 2)
+    passes: tuple[int, ...] = (0, 0, 0, 1, 2, 2, 2)
     """For each pass of training, the rounds of the HMM: 0 is Model 1 or 2, and more than 1 adds fertility."""
-    rounds: int = 3
+    rounds: int = 2
     """The same for aligning."""
-    sample_cells: int = 8_000_000
+    first_cells: int = 1_500_000
+    """The first pass, which counts nearly every cell, sees at most this many. The limit then doubles."""
+    sample_cells: int = 6_000_000
     """On a larger corpus the early passes see a sample of this many cells. 0 turns that off."""
     views: tuple[View, ...] = (
         View(0, 0, 20, 1),
@@ -58,7 +62,7 @@ class Settings:
     prune: float = 0.012
     floor: float = 0.02
     """Cells whose two counts add up to less are not counted."""
-    early_floor: float = 0.03
+    early_floor: float = 0.1
     fallback: float = 0.6
     word_dependent: bool = True
     """Whether jumps and the kinds of unseen partners depend on the word, and null rates are smoothed."""
@@ -89,7 +93,7 @@ class Settings:
             else (self.early_tension, self.early_alone, self.early_floor)
         )
         numbers = tension, self.tail, self.ending, self.unlike, self.cognate, alone, floor or usual
-        return Knobs(len(self.views), rounds, *map(np.float32, numbers))
+        return Knobs._make((len(self.views), rounds, *map(np.float32, numbers), 1))
 
 
 _TEXTBOOK = Settings(

@@ -11,17 +11,19 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from alignwidget.aligners.statistical.kernels import layout as at
-from alignwidget.aligners.statistical.kernels import sweep
-from alignwidget.aligners.statistical.kernels.lanes import WIDTH
-from alignwidget.aligners.statistical.kernels.outputs import FEATURES, HABITS
 from alignwidget.core.ragged import Floats, Ints, gather, offsets_of
+
+from .kernels import layout as at
+from .kernels import sweep
+from .kernels.batches import workspace
+from .kernels.lanes import WIDTH
+from .kernels.outputs import FEATURES, HABITS, SHORT
 
 #: The most words on one side of a pair that is aligned. Such a pair takes a gigabyte.
 MAX_WORDS = 5_000
 # A pair with more cells runs alone: sixteen lanes of it would take too much memory.
 _LONG = 160_000
-_SHARD_CELLS = 600_000
+_SHARD_CELLS = 400_000
 _FEWEST_SHARDS = 8
 
 
@@ -44,8 +46,9 @@ class Sentences(NamedTuple):
 
 
 class Swept(NamedTuple):
-    """What `sweep` wrote."""
+    """A shard's text, and what `sweep` wrote."""
 
+    texts: tuple[Sentences, ...]
     numbers: Ints
     values: Floats
     habits: tuple[Floats, ...]
@@ -57,31 +60,39 @@ class Shard:
     """Pairs of about the same length, in the order in which they fill the lanes."""
 
     pairs: Ints
-    texts: tuple[Sentences, Sentences]
+    corpus: tuple[Sentences, ...]
     lanes: int
+    cells: int
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """Only its own text travels to a worker."""
+        texts = tuple(text.take(self.pairs) for text in self.corpus)
+        return Shard, (np.arange(len(self.pairs)), texts, self.lanes, self.cells)
 
     def run(self, job: int, parameters: Any, knobs: Any) -> Swept:
         """Take these pairs through the model."""
-        m, n = (np.diff(text.offsets) for text in self.texts)
+        texts = tuple(text.take(self.pairs) for text in self.corpus)
+        m, n = (np.diff(text.offsets) for text in texts)
         firsts = np.arange(0, len(m), self.lanes)
         batches = np.stack([np.maximum.reduceat(m, firsts), np.maximum.reduceat(n, firsts)], axis=1)
         cells = int(((batches[:, 0] + 2) * (batches[:, 1] + 3)).max())
         items = m * n
         if job != sweep.MATRICES and knobs.floor:
-            # Each token's posteriors sum to at most one.
-            items = np.minimum(items, ((m + n) * 2 / knobs.floor).astype(np.int64))
+            # Each token's posteriors sum to at most one, so only so many cells can pass the floor.
+            floors = knobs.floor * (np.minimum(SHORT / m + SHORT / n, 1) if job == sweep.COUNTS else 1)
+            items = np.minimum(items, 1.1 * (m + n) / floors + 1).astype(np.int64)
         columns = {sweep.COUNTS: (2, 4), sweep.CANDIDATES: (3, FEATURES), sweep.MATRICES: (0, 4)}
         integers, floats = columns.get(job, (0, 0))
         numbers = np.empty((items.sum(), integers), np.int32)
         values = np.empty((items.sum(), floats), np.float32)
-        habits = tuple(np.empty((len(text.words), HABITS), np.float32) for text in self.texts)
+        habits = tuple(np.empty((len(text.words), HABITS), np.float32) for text in texts)
         tallies = tuple(np.zeros_like(side.jumps) for side in parameters.sides)
-        memory = sweep.workspace(cells, int(batches.max()), self.lanes)
+        memory = workspace(cells, int(batches.max()), self.lanes)
         done = sweep.sweep(
-            job, self.texts, batches, parameters.sides, parameters.lexicon, knobs,
+            job, texts, batches, parameters.sides, parameters.lexicon, knobs,
             *memory, numbers, values, habits, tallies,
         )  # fmt: skip
-        return Swept(numbers[:done], values[:done], habits, tallies)
+        return Swept(texts, numbers[:done], values[:done], habits, tallies)
 
 
 def cut(source: Sentences, target: Sentences, pairs: Ints) -> list[Shard]:
@@ -98,7 +109,8 @@ def cut(source: Sentences, target: Sentences, pairs: Ints) -> list[Shard]:
         if len(cells):
             size = min(_SHARD_CELLS, max(cells[-1] // _FEWEST_SHARDS + 1, _SHARD_CELLS // 10))
             ends = np.searchsorted(cells, np.arange(0, cells[-1], size)) // lanes * lanes
-            for first, last in pairwise([*np.unique(ends), len(chosen)]):
-                rows = pairs[chosen[first:last]]
-                shards.append(Shard(rows, (source.take(rows), target.take(rows)), lanes))
-    return shards
+            for first, last in pairwise(sorted({*ends.tolist(), len(chosen)})):
+                own = chosen[first:last]
+                shards.append(Shard(pairs[own], (source, target), lanes, int(m[own] @ n[own])))
+    # The longest go first: they need the most memory, and would keep one worker busy at the end.
+    return shards[::-1]

@@ -51,6 +51,8 @@ def unpack(arrays: Mapping[str, NDArray[Any]]) -> tuple[Any, ...]:
     method, settings = _settings(json.loads(arrays["settings"].tobytes()))
     size = len(arrays["pair_words"])
     pairs = Pairs(read("pair_words", np.int32, (size, 2), 1), read("pair_counts", np.float32, (size, 4)))
+    if (np.diff(pairs.words[:, 0]) < 0).any():
+        raise ValueError("its counts are out of order")
     vocabularies, habits, jumps = [], [], []
     for k, side in enumerate(_SIDES):
         words = tuple(json.loads(arrays[f"{side}_words"].tobytes()))
@@ -69,7 +71,7 @@ def _settings(fields: dict[str, Any]) -> tuple[str, Settings]:
     method = fields.pop("method")
     views = tuple(View(int(a), int(b), float(c), float(d)) for a, b, c, d in fields.pop("views"))
     passes, powers = tuple(map(int, fields.pop("passes"))), tuple(map(float, fields.pop("jump_powers")))
-    plain = {name: type(getattr(Settings, name, None))(value) for name, value in fields.items()}
+    plain = {name: type(vars(Settings)[name])(value) for name, value in fields.items()}
     settings = Settings(views=views, passes=passes, jump_powers=powers, **plain)
     numbers = [*plain.values(), *powers, *(number for view in views for number in view[2:])]
     if not (
@@ -80,6 +82,7 @@ def _settings(fields: dict[str, Any]) -> tuple[str, Settings]:
         and passes
         and all(0 <= rounds <= _MOST_ROUNDS for rounds in (*passes, settings.rounds))
         and all(0 <= number < np.inf for number in numbers)
+        and min(settings.habit_prior, settings.jump_prior, *(view.prior for view in views)) > 0
         and max(settings.alone, settings.early_alone) <= 1
     ):
         raise ValueError("its settings are impossible")

@@ -14,12 +14,13 @@ from .kernels.sweep import COUNTS
 from .kernels.tables import Pairs, add_habits
 from .settings import Knobs, Settings
 from .shards import Sentences, Shard, cut
+from .vocabulary import occurrences
 
 # Each sample is this many times the one before it.
 _GROWTH = 5
-_PENDING_ROWS = 1_000_000
+_PENDING_ROWS = 500_000
 
-Tallied = tuple[Pairs, tuple[Floats, ...], tuple[Floats, ...]]
+Tallied = tuple[Pairs, tuple[Sentences, ...], tuple[Floats, ...], tuple[Floats, ...]]
 
 
 def plan(source: Sentences, target: Sentences, settings: Settings) -> list[Ints]:
@@ -30,14 +31,19 @@ def plan(source: Sentences, target: Sentences, settings: Settings) -> list[Ints]
     """
     everything = np.arange(len(source.offsets) - 1)
     cells = int(np.diff(source.offsets) @ np.diff(target.offsets))
-    if not settings.sample_cells or cells <= settings.sample_cells:
+    if not settings.sample_cells or not cells:
         return [everything] * len(settings.passes)
+    last = len(settings.passes) - 1
+    shares = [
+        min(
+            max(min(settings.first_cells << done, settings.sample_cells) / cells, _GROWTH ** (done - last)), 1
+        )
+        for done in range(last + 1)
+    ]
     # The golden ratio spreads a sample evenly, and keeps each one inside the next.
     draw = everything * 0.6180339887498949 % 1
-    smallest = settings.sample_cells / cells
-    shares = [max(smallest, _GROWTH**-later) for later in range(len(settings.passes))]
     samples = {share: everything[draw < share] for share in set(shares)}
-    return [samples[share] for share in reversed(shares)]
+    return [samples[share] for share in shares]
 
 
 def train(
@@ -59,25 +65,29 @@ def train(
             shards = cut(*texts, sample)
         parameters = estimate(counts, vocabularies, settings, workers, done)
         del counts  # The largest tables need not be in memory twice.
-        tallies = workers.map(_tally, (parameters, settings.knobs(settings.passes[done])), shards)
+        knobs = settings.knobs(settings.passes[done])
+        if settings.sample_cells:  # The jump tables are small: a sample's worth of counts fills them.
+            knobs = knobs._replace(
+                jump_step=max(1, sum(shard.cells for shard in shards) // settings.sample_cells)
+            )
+        tallies = workers.map(_tally, (parameters, knobs), shards)
         counts = known + _add_up(shards, tallies, sizes, advance)
     return counts
 
 
 def _first_counts(texts: tuple[Sentences, Sentences], sizes: list[int]) -> Counts:
     """Only how often each word occurs, with the same habits for all."""
-    habits = []
-    for text, size in zip(texts, sizes, strict=True):
-        seen = np.zeros(size, np.int64)
-        np.add.at(seen, text.words, 1)
-        habits.append(np.outer(seen, [1, 0.2, 0.2, 0.1]))
+    habits = [
+        np.outer(occurrences(text.words, size), [1, 0.2, 0.2, 0.1]).astype(float)
+        for text, size in zip(texts, sizes, strict=True)
+    ]
     return Counts(Pairs.join([]), tuple(habits), Counts.none().jumps)
 
 
 def _tally(model: tuple[Parameters, Knobs], shard: Shard) -> Tallied:
     swept = shard.run(COUNTS, *model)
     sizes = [len(side.classes) for side in model[0].sides]
-    return Pairs(swept.numbers, swept.values).merged(sizes), swept.habits, swept.tallies
+    return Pairs(swept.numbers, swept.values).merged(sizes), swept.texts, swept.habits, swept.tallies
 
 
 def _add_up(
@@ -86,14 +96,14 @@ def _add_up(
     parts = [Pairs.join([])]
     habits = tuple(np.zeros((size, 1 + HABITS)) for size in sizes)
     jumps = np.zeros(JUMP_SHAPE), np.zeros(JUMP_SHAPE)
-    for shard, (pairs, token_habits, shard_jumps) in zip(shards, tallies, strict=True):
+    for shard, (pairs, texts, token_habits, shard_jumps) in zip(shards, tallies, strict=True):
         parts.append(pairs)
         # Merging once the new rows outnumber the old keeps memory near the model's size, in linear time.
         if sum(len(part.words) for part in parts[1:]) > max(len(parts[0].words), _PENDING_ROWS):
             parts = [Pairs.join(parts)]
             parts = [parts[0].merged(sizes)]
         for side in range(2):
-            add_habits(shard.texts[side].words, token_habits[side], habits[side])
+            add_habits(texts[side].words, token_habits[side], habits[side])
             jumps[side][:] += shard_jumps[side]
         advance(len(shard.pairs))
     return Counts(Pairs.join(parts).merged(sizes), habits, jumps)

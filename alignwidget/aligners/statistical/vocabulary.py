@@ -16,6 +16,9 @@ from .settings import View
 from .shards import Sentences
 from .words import Spelling, fold
 
+# NumPy copies 32-bit indices to 64 bits, so long texts go through it in parts.
+_PART = 1 << 18
+
 
 class Encoded(NamedTuple):
     """One side of a corpus without its empty categories."""
@@ -54,20 +57,30 @@ class Vocabulary:
         ]
         new: Counter[str] = Counter()
         for text, folded in zip(texts, forms, strict=True):
-            counts = np.zeros(len(folded), np.int64)
-            np.add.at(counts, text.ids, 1)
+            counts = occurrences(text.ids, len(folded))
             for word, count in zip(folded, counts.tolist(), strict=True):
                 if count and word not in self.numbers:
                     new[word] = new.get(word, 0) + count
         added = sorted(sorted(new), key=new.__getitem__, reverse=True)
         wider = Vocabulary(self.views, (*self.words, *added)) if added else self
         return wider, [
-            _hide(text, np.array([wider.numbers.get(word, 0) for word in folded], np.int32)[text.ids])
+            _hide(text, np.array([wider.numbers.get(word, 0) for word in folded], np.int32))
             for text, folded in zip(texts, forms, strict=True)
         ]
 
 
-def _hide(text: Text, words: Ints) -> Encoded:
+def occurrences(numbers: Ints, size: int) -> Ints:
+    """How often each number below `size` occurs."""
+    counts, step = np.zeros(size, np.int64), max(size, _PART)
+    for first in range(0, len(numbers), step):
+        counts += np.bincount(numbers[first : first + step], minlength=size)
+    return counts
+
+
+def _hide(text: Text, numbers: Ints) -> Encoded:
+    words = np.empty(len(text.ids), np.int32)
+    for first in range(0, len(words), _PART):
+        words[first : first + _PART] = numbers.take(text.ids[first : first + _PART])
     if words.all():
         return Encoded(Sentences(words, text.offsets), None)
     shown = words > 0

@@ -64,7 +64,7 @@ class Spelling:
         def has(low: str, high: str) -> Bools:
             return np.logical_or.reduceat((codes >= ord(low)) & (codes <= ord(high)), starts)
 
-        alphabetic = np.array([any(map(str.isalpha, word)) for word in words])
+        alphabetic = np.array([word.isalpha() or any(map(str.isalpha, word)) for word in words])
         return Spelling(
             keys,
             np.where(has("0", "9"), NUMBER, np.where(alphabetic, LETTERS, PUNCTUATION)),

@@ -7,8 +7,9 @@ Padding has score 0 and null odds 1, so it passes through every recursion withou
 from typing import Any
 
 from alignwidget.aligners.jit import helper
-from alignwidget.aligners.statistical.kernels import layout as at
-from alignwidget.aligners.statistical.kernels.lanes import (
+
+from . import layout as at
+from .lanes import (
     BLOCK,
     Strip,
     filled,
@@ -16,15 +17,13 @@ from alignwidget.aligners.statistical.kernels.lanes import (
     root,
     smaller,
 )
-from alignwidget.aligners.statistical.kernels.layout import FAR_BACK, FAR_ON, NEAR, PROFILE, REACH
+from .layout import FAR_BACK, FAR_ON, NEAR, PROFILE, REACH
 
 
 @helper
 def independent(one: Any, other: Any, scores: Strip, posterior: Strip, null_is_word: bool) -> None:
     """IBM Models 1 and 2: each token picks its partner regardless of the others."""
-    length = filled(scores, 0)
-    for i in range(1, one.count + 1):
-        length += one.tokens[i * PROFILE + at.PRESENT]
+    length = one.length[0]
     for j in range(1, other.count + 1):
         total = other.tokens[j * PROFILE + at.NULL]
         if not null_is_word:
@@ -38,16 +37,14 @@ def independent(one: Any, other: Any, scores: Strip, posterior: Strip, null_is_w
 
 
 @helper
-def prepare_jumps(one: Any, other: Any, landing: Strip, tail: float, ending: float) -> None:
+def prepare_jumps(one: Any, tail: float, ending: float) -> None:
     """Make each state's jumps a distribution over the tokens that its sentence has.
 
     Beyond `REACH`, a jump's weight falls geometrically, at a rate that follows the length of the
     sentence. That makes a step of the HMM linear in the number of states, not quadratic.
     """
     m, tokens, jumps = one.count, one.tokens, one.jumps
-    length = filled(jumps, 0)
-    for i in range(1, m + 1):
-        length += tokens[i * PROFILE + at.PRESENT]
+    length = one.length[0]
     share = 1 / (1 + tail * length)
     decay = 1 - share
     one.ends[m + 1] = decay
@@ -72,7 +69,7 @@ def prepare_jumps(one: Any, other: Any, landing: Strip, tail: float, ending: flo
         for d in range(NEAR):
             k = i + d - REACH
             if 1 <= k <= m:
-                row[d] *= landing[k * BLOCK + d] * tokens[k * PROFILE + at.PRESENT]
+                row[d] *= one.landing[k * BLOCK + d] * tokens[k * PROFILE + at.PRESENT]
                 total += row[d]
         scale = (tokens[i * PROFILE + at.PRESENT] + int(i == 0)) / larger(total, 1e-20)
         for d in range(at.JUMPS):
@@ -83,10 +80,13 @@ def prepare_jumps(one: Any, other: Any, landing: Strip, tail: float, ending: flo
 
 
 @helper
-def forward_pass(one: Any, other: Any, scores: Strip, posterior: Strip, alpha: Strip, spare: Strip) -> None:
-    """Fill `alpha`, scaled to sum to one at each step; `posterior` gets its non-null part.
+def forward_pass(
+    one: Any, other: Any, scores: Strip, posterior: Strip, alpha: Strip, spare: Strip, counting: bool
+) -> None:
+    """Put the non-null part of the forward probabilities in `posterior`; if `counting`, the whole in `alpha`.
 
-    A null link keeps the last position (Och and Ney, 2003), so both share one state.
+    A null link keeps the last position (Och and Ney, 2003), so both share one state. The states are
+    scaled to sum to one at each step, and the last step's stay in `spare` for `backward_pass`.
     """
     m, jumps = one.count, one.jumps
     decay = one.ends[m + 1]
@@ -104,7 +104,9 @@ def forward_pass(one: Any, other: Any, scores: Strip, posterior: Strip, alpha: S
         null = word[at.NULL]
         total = fresh[0] = state[0] * null
         far = filled(spare, 0)
-        alpha[(j - 1) * other.stride] = state[0]
+        if counting:
+            for k in range(m + 1):
+                alpha[(j - 1) * (m + 1) + k] = state[k]
         for k in range(1, m + 1):
             far = far * decay + state[k - REACH - 1] * jumps[(k - REACH - 1) * BLOCK + FAR_ON]
             arriving = fresh[k] + far * bias[FAR_ON]
@@ -112,7 +114,6 @@ def forward_pass(one: Any, other: Any, scores: Strip, posterior: Strip, alpha: S
                 i = k + REACH - d
                 arriving += state[i] * jumps[i * BLOCK + d] * bias[d]
             cell = k * one.stride + j * other.stride
-            alpha[cell - other.stride] = state[k]
             posterior[cell] = arriving = arriving * scores[cell]
             fresh[k] = arriving = arriving + state[k] * null
             total += arriving
@@ -120,8 +121,6 @@ def forward_pass(one: Any, other: Any, scores: Strip, posterior: Strip, alpha: S
         bias[BLOCK - 1] = scale
         for k in range(m + 1):
             state[k] = fresh[k] * scale
-    for k in range(m + 1):
-        alpha[k * one.stride + other.count * other.stride] = state[k]
 
 
 @helper
@@ -140,11 +139,10 @@ def backward_pass(
     onward = spare + (REACH + 1)
     beta = onward + (m + REACH + 2)
     behind = beta + (m + 1)
-    for k in range(-REACH - 1, m + REACH + 2):
-        onward[k] = 0
     total = filled(spare, 0)
     for k in range(m + 1):
-        total += alpha[k * one.stride + other.count * other.stride] * one.ends[k]
+        total += onward[k] * one.ends[k]
+        onward[k] = 0
     for k in range(m + 1):
         beta[k] = one.ends[k] / total
     for j in range(other.count, 0, -1):
@@ -167,7 +165,7 @@ def backward_pass(
             back = behind[i] * row[FAR_BACK] * bias[FAR_BACK]
             total = beta[i] * null + on + back
             if counting:
-                here, left = alpha[i * one.stride + (j - 1) * other.stride], one.left + i * BLOCK
+                here, left = alpha[(j - 1) * (m + 1) + i], one.left + i * BLOCK
                 left[FAR_ON] += here * on
                 emitted[FAR_ON] += here * on
                 left[FAR_BACK] += here * back
@@ -184,7 +182,9 @@ def backward_pass(
 
 
 @helper
-def weigh_fertility(one: Any, other: Any, grids: Any, spare: Strip) -> None:
+def weigh_fertility(
+    one: Any, other: Any, scores: Strip, posterior: Strip, messages: Strip, spare: Strip, first: bool
+) -> None:
     """One step of belief propagation between the HMM and each state's fertility.
 
     A word that generates no token has weight `barren`; one that generates f has weight
@@ -196,16 +196,16 @@ def weigh_fertility(one: Any, other: Any, grids: Any, spare: Strip) -> None:
         word = one.tokens + i * PROFILE
         fertile = word[at.FERTILE]
         barren = word[at.BARREN] * fertile
-        product = filled(spare, 1)
+        product, sent = filled(spare, 1), messages + i * other.count
         for j in range(1, other.count + 1):
-            cell = i * one.stride + j * other.stride
-            link = grids.posterior[cell]
-            spare[j] = 1 + fertile * link / (larger(1 - link, 1e-3) * grids.messages[cell])
+            if first:
+                sent[j] = 1
+            link = posterior[i * one.stride + j * other.stride]
+            spare[j] = 1 + fertile * link / (larger(1 - link, 1e-3) * sent[j])
             product = smaller(product * spare[j], 1e25)
         for j in range(1, other.count + 1):
-            cell = i * one.stride + j * other.stride
-            message = fertile * product / (barren * spare[j] + larger(product - spare[j], 0))
-            # Damped, or two rivals for one word would take turns to give way.
-            message = root(message * grids.messages[cell])
-            grids.messages[cell] = message
-            grids.weighted[cell] = grids.scores[cell] * message
+            rest = barren * spare[j] + larger(product - spare[j], 0)
+            # Only half way to the new message, or two rivals for one word would take turns to give way.
+            change = root(fertile * product / (rest * sent[j]))
+            sent[j] *= change
+            scores[i * one.stride + j * other.stride] *= change

@@ -10,26 +10,37 @@ A `Strip` points at consecutive `Lanes`: ``strip[k]`` is a vector, ``strip[k, la
 ``strip + k`` a strip further on. Nothing is bounds-checked.
 """
 
+# Numba's extension API has no type hints.
+# mypy: disable-error-code="no-untyped-call, untyped-decorator"
+
 import operator
 from collections.abc import Callable
-from typing import Any, TypeAlias
+from typing import Any, TypeAlias, cast
 
+import numpy as np
 from llvmlite import ir
-from numba import types
+from numba import extending, types
 from numba.core import cgutils
-from numba.extending import intrinsic, lower_builtin, models, register_model, type_callable
+from numba.cpython.unsafe import numbers as bit_tricks
+from numba.extending import lower_builtin, models, register_model, type_callable
 
 Lanes: TypeAlias = Any
 Strip: TypeAlias = Any
+#: Numba compiles a function afresh for each literal passed to it, unless that is cast first.
+whole: Callable[[int], int] = cast(Any, np.int64)
 
 WIDTH = 16
 #: Tables that `spread` and `collect` work on have rows of this many floats.
 BLOCK = 16
 
+#: Numba's decorator for a function that writes its own LLVM, less type hints that do not fit kernels.
+intrinsic: Callable[[Callable[..., Any]], Callable[..., Any]] = extending.intrinsic
+trailing_zeros: Callable[..., int] = bit_tricks.trailing_zeros
+
 _FLOAT, _INT = ir.FloatType(), ir.IntType(32)
 
 
-class _LanesType(types.Type):
+class LanesType(types.Type):
     def __init__(self, width: int) -> None:
         self.width = width
         super().__init__(f"Lanes{width}")
@@ -41,7 +52,7 @@ class _StripType(types.Type):
         super().__init__(f"Strip{width}")
 
 
-register_model(_LanesType)(
+register_model(LanesType)(
     lambda manager, kind: models.PrimitiveModel(manager, kind, ir.VectorType(_FLOAT, kind.width))
 )
 register_model(_StripType)(lambda manager, kind: models.PrimitiveModel(manager, kind, _FLOAT.as_pointer()))
@@ -52,7 +63,7 @@ def _shuffle(builder: Any, first: Any, second: Any, order: list[int]) -> Any:
 
 
 def _vector(context: Any, builder: Any, value: Any, kind: Any, width: int) -> Any:
-    if isinstance(kind, _LanesType):
+    if isinstance(kind, LanesType):
         return value
     scalar = context.cast(builder, value, kind, types.float32)
     one = builder.insert_element(ir.VectorType(_FLOAT, 1)(None), scalar, _INT(0))
@@ -77,7 +88,7 @@ def _define(function: Any, operation: Callable[[Any, Any, Any], Any]) -> None:
 
     def result(a: Any, b: Any) -> Any:
         kinds = [kind for kind in (a, b) if not isinstance(kind, types.Number)]
-        return kinds[0] if kinds and all(isinstance(k, _LanesType) for k in kinds) else None
+        return kinds[0] if kinds and all(isinstance(k, LanesType) for k in kinds) else None
 
     def lower(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
         a, b = (
@@ -87,7 +98,7 @@ def _define(function: Any, operation: Callable[[Any, Any, Any], Any]) -> None:
         return operation(builder, a, b)
 
     type_callable(function)(lambda context: result)
-    for kinds in (_LanesType, _LanesType), (_LanesType, types.Number), (types.Number, _LanesType):
+    for kinds in (LanesType, LanesType), (LanesType, types.Number), (types.Number, LanesType):
         lower_builtin(function, *kinds)(lower)
 
 
@@ -132,7 +143,7 @@ def _type_read(context: Any) -> Any:
     def result(base: Any, index: Any) -> Any:
         if not isinstance(base, _StripType):
             return None
-        return _LanesType(base.width) if isinstance(index, types.Integer) else types.float32
+        return LanesType(base.width) if isinstance(index, types.Integer) else types.float32
 
     return result
 
@@ -203,7 +214,7 @@ def filled(typing: Any, base: Any, number: Any) -> Any:
     def lower(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
         return _vector(context, builder, arguments[1], number, base.width)
 
-    return _LanesType(base.width)(base, number), lower
+    return LanesType(base.width)(base, number), lower
 
 
 @intrinsic

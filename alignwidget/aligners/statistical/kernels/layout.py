@@ -1,6 +1,6 @@
 """Where things lie in the arrays that Python hands to the kernels."""
 
-from alignwidget.aligners.statistical.kernels.lanes import BLOCK
+from .lanes import BLOCK
 
 #: The most views (spellings of a word, from whole to a few letters) that the lexicon mixes.
 VIEWS = 4

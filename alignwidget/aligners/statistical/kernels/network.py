@@ -5,8 +5,9 @@ from typing import Any
 import numpy as np
 
 from alignwidget.aligners.jit import kernel
-from alignwidget.aligners.statistical.kernels.lanes import WIDTH, larger, pointer, strip
-from alignwidget.aligners.statistical.kernels.outputs import FEATURES
+
+from .lanes import WIDTH, larger, pointer, strip
+from .outputs import FEATURES
 
 #: Weights have a column for each hidden unit. After a row for each feature come the hidden biases,
 #: the output weights, and a row that adds up to the output's bias.

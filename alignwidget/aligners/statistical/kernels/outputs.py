@@ -3,23 +3,26 @@
 from typing import Any
 
 import numpy as np
-from numba.cpython.unsafe.numbers import trailing_zeros
 
 from alignwidget.aligners.jit import helper
-from alignwidget.aligners.statistical.kernels import layout as at
-from alignwidget.aligners.statistical.kernels.lanes import (
+
+from . import layout as at
+from .lanes import (
     Strip,
     filled,
     larger,
     positive,
     root,
     smaller,
+    trailing_zeros,
     width_of,
 )
-from alignwidget.aligners.statistical.kernels.layout import PROFILE
+from .layout import PROFILE
 
 #: Token statistics: unlinked as a generated word; generating none; generating several.
 HABITS = 3
+#: The floor for counts falls once both sides have more than twice this many tokens.
+SHORT = 12
 #: Features of a candidate: those of the cell, then those of its row, then those of its column.
 CELL_FEATURES, SIDE_FEATURES = 6, 13
 FEATURES = CELL_FEATURES + 2 * SIDE_FEATURES
@@ -63,20 +66,22 @@ def note_habits(one: Any, other: Any, agreed: Strip, habits: Any) -> None:
 @helper
 def list_counts(source: Any, target: Any, forward: Strip, reverse: Strip, floor: float, out: Any) -> int:
     """List the cells whose counts pass `floor`, as two word numbers and two counts each."""
-    width, done = width_of(forward), 0
+    width, done, (numbers, values, room) = width_of(forward), 0, out
+    # The posteriors of a long pair start out thin.
+    floors = floor * smaller(SHORT / larger(source.length[0], 1) + SHORT / larger(target.length[0], 1), 1)
     for i in range(1, source.count + 1):
         for j in range(1, target.count + 1):
             cell = i * source.stride + j
-            lanes = positive(forward[cell] + reverse[cell] - floor)
-            while lanes:
+            lanes = positive(forward[cell] + reverse[cell] - floors)
+            while lanes and done < room:
                 lane = trailing_zeros(lanes)
                 lanes &= lanes - 1
-                out.numbers[2 * done] = source.words[i * width + lane]
-                out.numbers[2 * done + 1] = target.words[j * width + lane]
-                out.values[4 * done] = there = forward[cell, lane]
-                out.values[4 * done + 1] = back = reverse[cell, lane]
-                out.values[4 * done + 2] = there * there
-                out.values[4 * done + 3] = back * back
+                numbers[2 * done] = source.words[i * width + lane]
+                numbers[2 * done + 1] = target.words[j * width + lane]
+                values[4 * done] = there = forward[cell, lane]
+                values[4 * done + 1] = back = reverse[cell, lane]
+                values[4 * done + 2] = there * there
+                values[4 * done + 3] = back * back
                 done += 1
     return done
 
@@ -121,27 +126,27 @@ def describe_side(word: Strip, own: Strip, rival: Strip, step: int, lane: int, o
 def list_candidates(
     source: Any,
     target: Any,
-    there: Any,
-    back: Any,
+    scores: Any,
+    posteriors: Any,
     likeness: Strip,
     floor: float,
     first_pair: int,
     out: Any,
 ) -> int:
     """List the cells whose posteriors pass `floor`: pair, row and column, and their features."""
-    done, down = 0, source.stride
+    done, down, (numbers, values, room) = 0, source.stride, out
     for i in range(1, source.count + 1):
         for j in range(1, target.count + 1):
             cell = i * down + j
-            forward, reverse = there.posterior + cell, back.posterior + cell
+            forward, reverse = posteriors[0] + cell, posteriors[1] + cell
             lanes = positive(forward[0] + reverse[0] - floor)
-            while lanes:
+            while lanes and done < room:
                 lane = trailing_zeros(lanes)
                 lanes &= lanes - 1
-                out.numbers[3 * done] = first_pair + lane
-                out.numbers[3 * done + 1] = i - 1
-                out.numbers[3 * done + 2] = j - 1
-                values, first = out.values, FEATURES * done
+                numbers[3 * done] = first_pair + lane
+                numbers[3 * done + 1] = i - 1
+                numbers[3 * done + 2] = j - 1
+                first = FEATURES * done
                 for k in range(4):
                     corner = (down + 1, -down - 1, down - 1, 1 - down)[k]
                     values[first + k] = forward[corner, lane] + reverse[corner, lane]
@@ -149,11 +154,11 @@ def list_candidates(
                 values[first + 5] = np.sqrt(forward[0, lane] * reverse[0, lane])
                 first += CELL_FEATURES
                 describe_side(source.tokens + i * PROFILE, forward, reverse, 1, lane, values, first)
-                score = np.sqrt(there.scores[cell, lane])
+                score = np.sqrt(scores[0][cell, lane])
                 values[first + SIDE_FEATURES - 1] = score / (score + 8)
                 first += SIDE_FEATURES
                 describe_side(target.tokens + j * PROFILE, reverse, forward, down, lane, values, first)
-                score = np.sqrt(back.scores[cell, lane])
+                score = np.sqrt(scores[1][cell, lane])
                 values[first + SIDE_FEATURES - 1] = score / (score + 8)
                 done += 1
     return done

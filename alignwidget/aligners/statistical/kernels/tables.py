@@ -6,8 +6,10 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from alignwidget.aligners.jit import kernel
-from alignwidget.aligners.statistical.kernels.lanes import pointer
 from alignwidget.core.ragged import Floats, Ints
+
+from . import hashing
+from .lanes import pointer
 
 
 class Pairs(NamedTuple):
@@ -42,18 +44,17 @@ class Pairs(NamedTuple):
 
 
 class Lexicon(NamedTuple):
-    """A small hash table for each source key, so that one token's look-ups share cache lines."""
+    """One view's counts, as `hashing` lays them out."""
 
     rows: Ints
     """For each source key, its first slot and the mask that picks among its slots."""
     slots: Ints
-    """A target key, the next slot of its chain or 0, and the bits of two counts. Slot 0 stays empty."""
 
     @staticmethod
     def build(
         pairs: Pairs, sizes: tuple[int, int], discount: float, prune: float
     ) -> tuple["Lexicon", Floats]:
-        """Hash the discounted counts whose mean is above `prune`. `sizes` counts each side's keys.
+        """Hash the discounted counts whose mean is above `prune`. The rows must be in order of source.
 
         Each count loses `discount` times its typical term. At 1 that leaves one occurrence out, so a
         rare word cannot vouch for a partner that it met only in the pair being aligned.
@@ -62,14 +63,14 @@ class Lexicon(NamedTuple):
         discounted where it is the generated word.
         """
         totals = np.zeros((2, max(sizes), 3))
-        kept, used = np.empty_like(pairs.counts), np.zeros(sizes[0], np.int64)
-        size = _discount(*pairs, np.float32(discount), np.float32(prune), totals, kept, used)
-        room = np.where(used > 0, 2 << np.frexp(used - 1)[1].astype(np.int64), 0)
-        rows = np.stack([np.where(used > 0, np.cumsum(room) - room + 1, 0), np.maximum(room - 1, 0)], axis=1)
-        slots = np.zeros((1 + room.sum() + size, 4), np.int32)
-        return Lexicon(
-            rows, slots[: _fill_slots(kept[:size].view(np.int32), rows, slots, len(slots) - size)]
-        ), totals
+        entries, used = np.empty(len(pairs.words), np.int64), np.zeros(sizes[0], np.int64)
+        room = 1 + _discount(*pairs, np.float32(discount), np.float32(prune), totals, entries, used)
+        rows, size = np.zeros((sizes[0], 2), np.int32), 0
+        while not size:
+            room *= 8
+            slots = np.zeros(room, np.int64)
+            size = hashing.fill(entries, used, rows, slots)
+        return Lexicon(rows, slots[:size]), totals
 
 
 @kernel
@@ -120,7 +121,7 @@ def _sum_rows(
 
 @kernel
 def _discount(words: Any, counts: Any, discount: Any, prune: Any, totals: Any, kept: Any, used: Any) -> int:
-    """Write the rows that stay to `kept`, as the bits of two keys and then two counts."""
+    """Pack the rows that stay into `kept`, and count them by source key in `used`."""
     keys, terms, out, size = pointer(words), pointer(counts), pointer(kept), 0
     sources, targets, tiny = pointer(totals[0]), pointer(totals[1]), np.float32(1e-20)
     for row in range(len(words)):
@@ -135,33 +136,10 @@ def _discount(words: Any, counts: Any, discount: Any, prune: Any, totals: Any, k
         targets[3 * target] += reverse
         targets[3 * target + 1] += stays * (reverse - reverse_loss)
         targets[3 * target + 2] += forward_loss
-        out[4 * size], out[4 * size + 1] = (
-            np.int32(source).view(np.float32),
-            np.int32(target).view(np.float32),
-        )
-        out[4 * size + 2], out[4 * size + 3] = forward - forward_loss, reverse - reverse_loss
+        out[size] = hashing.pack(target, forward - forward_loss, reverse - reverse_loss)
         pointer(used)[source] += stays
         size += stays
     return size
-
-
-@kernel
-def _fill_slots(kept: Any, rows: Any, slots: Any, free: int) -> int:
-    """Key 0 marks an empty slot. The smaller of two colliding keys, the commoner word, goes first."""
-    for row in range(len(kept)):
-        source, target = kept[row, 0], kept[row, 1]
-        slot = rows[source, 0] + (target & rows[source, 1])
-        if slots[slot, 0] > target:
-            for k in range(4):
-                slots[free, k] = slots[slot, k]
-            slots[slot, 1] = free
-            free += 1
-        elif slots[slot, 0]:
-            slots[free, 1] = slots[slot, 1]
-            slots[slot, 1] = slot = free
-            free += 1
-        slots[slot, 0], slots[slot, 2], slots[slot, 3] = target, kept[row, 2], kept[row, 3]
-    return free
 
 
 @kernel

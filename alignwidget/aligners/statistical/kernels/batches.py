@@ -1,0 +1,122 @@
+"""Laying out a batch of pairs in the lanes."""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from alignwidget.aligners.jit import helper
+
+from . import layout as at
+from .lanes import BLOCK, WIDTH, Strip, advance, collect, pointer, spread, width_of
+
+GRIDS = 7
+_MARGIN = at.REACH + 2
+# Vectors, and integers for each lane, that a side needs for each of its positions.
+_SIDE_VECTORS = at.PROFILE + 5 * BLOCK + 1
+_SIDE_INTEGERS = 3 + at.VIEWS
+
+
+class BatchSide(NamedTuple):
+    """One side of a batch. Position 0 is the sentence's start; padding follows its end."""
+
+    count: Any
+    stride: Any
+    starts: Any
+    lengths: Any
+    words: Any
+    classes: Any
+    keys: Any
+    tokens: Strip
+    jumps: Strip
+    landing: Strip
+    biases: Strip
+    left: Strip
+    emitted: Strip
+    ends: Strip
+    length: Strip
+    after: Strip
+    """The first vector that this side does not use."""
+
+
+def workspace(cells: int, longest: int, lanes: int) -> tuple[Any, Any]:
+    """Scratch memory for batches of up to `cells` cells, borders included."""
+    positions = longest + 2 * _MARGIN
+    size = (GRIDS * cells + (2 * _SIDE_VECTORS + 3) * positions) * lanes
+    floats = np.empty(size + WIDTH, np.float32)
+    aligned = floats[-floats.ctypes.data % 64 // 4 :][:size]
+    integers = np.zeros((2, _SIDE_INTEGERS * positions * lanes), np.int32)
+    return aligned if lanes == 1 else aligned.reshape(-1, lanes), integers
+
+
+@helper
+def load(
+    text: Any, side: Any, first: int, count: int, stride: int, memory: Strip, integers: Any
+) -> BatchSide:
+    """Lay out one side of the pairs from `first` on, a pair in each lane."""
+    width, size = width_of(memory), count + 2 * _MARGIN
+    block = size * BLOCK
+    tables = memory + (size * at.PROFILE + _MARGIN * BLOCK)
+    it = BatchSide(
+        count,
+        stride,
+        integers,
+        advance(integers, width),
+        advance(integers, size * width),
+        advance(integers, 2 * size * width),
+        advance(integers, 3 * size * width),
+        memory,
+        tables,
+        tables + block,
+        tables + 2 * block,
+        tables + 3 * block,
+        tables + 4 * block,
+        memory + (size * at.PROFILE + 5 * block + 1),
+        memory + (size * at.PROFILE + 5 * block),
+        memory + size * _SIDE_VECTORS,
+    )
+    offsets, words = pointer(text.offsets), pointer(text.words)
+    classes, keys = pointer(side.classes), pointer(side.keys)
+    for lane in range(width):
+        pair = min(first + lane, len(text.offsets) - 1)
+        it.starts[lane] = start = offsets[pair]
+        it.lengths[lane] = it.length[0, lane] = length = offsets[min(pair + 1, len(text.offsets) - 1)] - start
+        for i in range(count + 1):
+            word = words[start + i - 1] if 0 < i <= length else 0
+            it.words[i * width + lane] = word
+            it.classes[i * width + lane] = classes[word]
+            for view in range(at.VIEWS):
+                it.keys[(i * at.VIEWS + view) * width + lane] = keys[word * at.VIEWS + view]
+    profiles, half = pointer(side.profiles), side.profiles.size // 2
+    for i in range(count + 1):
+        for part in range(2):
+            into = it.tokens + (i * at.PROFILE + part * BLOCK)
+            spread(into, advance(profiles, part * half), advance(it.words, i * width))
+    return it
+
+
+@helper
+def load_jumps(it: BatchSide, jumps: Any) -> None:
+    width, size = width_of(it.tokens), jumps.size // at.ROLES
+    into = (it.jumps, it.landing, it.emitted, it.biases)
+    for role in range(at.ROLES):
+        for i in range(it.count + 1):
+            table = advance(pointer(jumps), role * size)
+            spread(into[role] + i * BLOCK, table, advance(it.classes, i * width))
+    for k in range((it.count + 1) * BLOCK):
+        it.biases[k + BLOCK] *= it.emitted[k]
+        it.emitted[k] = it.left[k] = 0
+
+
+@helper
+def tally_jumps(it: BatchSide, tallies: Any) -> None:
+    width, size = width_of(it.tokens), tallies.size // at.ROLES
+    for k in range((it.count + 1) * BLOCK):
+        it.landing[k] = 0
+    for i in range(it.count + 1):
+        for d in range(max(0, at.REACH - i), min(at.NEAR, it.count + at.REACH + 1 - i)):
+            it.landing[(i + d - at.REACH) * BLOCK + d] = it.left[i * BLOCK + d]
+    for role in range(at.ROLES):
+        counts = (it.left, it.landing, it.emitted + BLOCK, it.emitted)[role]
+        for i in range(it.count + (role != at.BEFORE)):
+            table = advance(pointer(tallies), role * size)
+            collect(counts + i * BLOCK, table, advance(it.classes, i * width))
