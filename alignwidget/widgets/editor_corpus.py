@@ -148,7 +148,7 @@ class Editor(Screen):
     def scene(self) -> dict[str, Any]:
         """All that the browser needs to draw the open pair. `Scene` in js/src/editor/wire.ts types it."""
         corpus, pair, start = self.corpus, self.pair, self.start
-        state, proposal, gold = self.current(pair), start.proposal(pair), self.reference(pair)
+        state, gold = self.current(pair), self.reference(pair)
         if gold is not None:
             self.gold_sent.add(pair)
         tokens = (
@@ -156,9 +156,10 @@ class Editor(Screen):
             [((None, j), t) for j, t in enumerate(state.target)],
         )
         focus = self._focus if self._focus and self._focus[1] == pair else None
-        suggestions = []
+        suggestions, proposed = [], None
         with suppress(StorageError):  # they need the log, and a lost file must not blank the screen
             suggestions = [[*cell, p] for cell, p in start.suggestions(pair)]
+            proposed = start.offered(pair)
         self._serial += 1
         return {
             "serial": self._serial,
@@ -177,7 +178,7 @@ class Editor(Screen):
             "target": state.target,
             "empty": [cell for side in tokens for cell, token in side if is_empty_category(token)],
             "state": _whole(state),
-            "proposed": None if proposal.status is Status.ABSENT else sorted(proposal.links),
+            "proposed": proposed,
             "gold": None if gold is None else [[*cell, mark.possible] for cell, mark in gold.marks.items()],
             "threshold": start.threshold,
             "suggestions": suggestions,

@@ -68,7 +68,7 @@ class PairList:
         return (keep if self._matches is None else keep & self._matches)[self.chosen]
 
     def neighbour(self, layer: Layer, pair: int, direction: str) -> int | None:
-        """The `next` or `previous` listed pair, or the next `unfinished` one, wrapping round for that alone."""
+        """The `next` or `previous` listed pair, or the next `unfinished` one, which may wrap round."""
         at = np.flatnonzero(self.chosen == pair)
         here = int(at[0]) if len(at) else -1
         passing = self._passing(layer)

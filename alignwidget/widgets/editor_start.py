@@ -13,6 +13,8 @@ from alignwidget.core.table import LinkTable
 SUGGESTION_FLOOR = 0.3
 """A candidate is suggested from this fraction of the threshold up."""
 
+_OFFERS = ("start", "threshold")  # the actions by which links arrive that nobody chose
+
 
 @dataclass
 class Start:
@@ -53,6 +55,15 @@ class Start:
         tokens = {token for i, j in links for token in ((i, None), (None, j))}
         return offered.replace(links=links | {c: offered.marks[c] for c in offered.not_translated - tokens})
 
+    def offered(self, pair: int) -> list[Cell] | None:
+        """The links that a pair was really offered, even if the prealignment has been replaced since."""
+        changes = [c for c in self.corpus.log.of_pair(self.layer, pair) if c.edit.action in _OFFERS]
+        marks = {cell: mark for change in changes for cell, mark in change.edit.marks.items()}
+        if changes and self.corpus[self.layer][pair] is not None and (self.start_from or self.annotators):
+            return [cell for cell, mark in marks.items() if mark and None not in cell]
+        proposal = self.proposal(pair)
+        return None if proposal.status is Status.ABSENT else list(proposal.links)
+
     def _finished(self, pair: int) -> dict[str, Alignment]:
         states = {name: self.corpus[name].state(pair) for name in self.annotators}
         return {name: state for name, state in states.items() if state.status is Status.DONE}
@@ -81,7 +92,7 @@ class Start:
         standing: set[Cell] = set()
         before: list[set[Cell]] = []
         for change in self.corpus.log.of_pair(self.layer, pair):
-            if change.kind == "view" or change.edit.action in ("start", "threshold"):
+            if change.kind == "view" or change.edit.action in _OFFERS:
                 continue
             if change.kind == "undo":
                 standing = before.pop() if before else standing

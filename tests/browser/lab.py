@@ -77,6 +77,8 @@ class Lab:
             path = home / "settings" / f"{name}.jupyterlab-settings"
             path.parent.mkdir(parents=True, exist_ok=True)
             path.write_text(json.dumps(values))
+        (home / "labconfig").mkdir(exist_ok=True)
+        (home / "labconfig" / "page_config.json").write_text('{"buildCheck": false}')  # it would start Node
         env = os.environ | {
             "JUPYTER_CONFIG_DIR": str(home),
             "JUPYTER_RUNTIME_DIR": str(self.runtime),
@@ -117,7 +119,7 @@ class Lab:
     def open(self, cells, *, run=True, page=None, **window):
         """Open a notebook of these code cells, or a copy of this notebook file, in a folder of its own.
 
-        `window` takes `width`, `height` and `dark`. Pass a `page` to keep an earlier notebook's browser storage.
+        `window` takes `width`, `height` and `dark`. Pass a `page` to keep its browser storage.
         """
         notebook = Notebook(self, cells, page, window)
         self.notebooks.append(notebook)
@@ -166,8 +168,9 @@ class Notebook:
         )
         self.page.wait_for_function(
             """() => {
-              const kernel = window.jupyterapp?.shell.currentWidget?.sessionContext?.session?.kernel;
-              return kernel?.connectionStatus === "connected" && !document.querySelector("#jupyterlab-splash");
+              const kernel = jupyterapp.shell.currentWidget?.sessionContext?.session?.kernel;
+              const splash = document.querySelector("#jupyterlab-splash");
+              return kernel?.connectionStatus === "connected" && !splash;
             }"""
         )
         self.page.evaluate("jupyterapp.shell.collapseLeft()")

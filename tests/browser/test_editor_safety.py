@@ -23,7 +23,9 @@ def project(tmp_path):
 
 
 def cell(project, layer="annotator"):
-    return f"import alignwidget as aw, os\ncorpus = aw.open({str(project)!r})\naw.Editor(corpus, {layer!r}, start_from='pre')"
+    return f"""import alignwidget as aw, os
+corpus = aw.open({str(project)!r})
+aw.Editor(corpus, {layer!r}, start_from="pre")"""
 
 
 def stored(project):
@@ -45,7 +47,9 @@ def test_a_thousand_rapid_edits_arrive_once_each_and_in_order(lab, project, busy
     if busy:
         spin = "import time\nend = time.time() + 8\nwhile time.time() < end: pass"
         notebook.page.evaluate(
-            "code => { jupyterapp.shell.currentWidget.sessionContext.session.kernel.requestExecute({ code }); }",
+            """code => {
+              jupyterapp.shell.currentWidget.sessionContext.session.kernel.requestExecute({ code });
+            }""",
             spin,
         )
     keys = [key for _ in range(25) for key in ["ArrowDown", "Home", *[" ", "ArrowRight"] * 40]]
@@ -110,7 +114,9 @@ def test_an_edit_that_never_left_the_page_survives_a_reload(lab, project):
 
 
 def test_running_the_cell_again_keeps_the_work_even_with_no_project_file(lab):
-    setup = "import alignwidget as aw\ncorpus = aw.Corpus(['a b'], ['c d'])\ncorpus['pre'] = [corpus[0].link(0, 0)]"
+    setup = """import alignwidget as aw
+corpus = aw.Corpus(["a b"], ["c d"])
+corpus["pre"] = [corpus[0].link(0, 0)]"""
     notebook = lab.open([setup, "aw.review(corpus, start_from='pre')"])
     editor = EditorView(notebook.page)
     editor.expect_saving("memory")

@@ -9,7 +9,9 @@ ACTIVE = "jupyterapp.shell.currentWidget.content.activeCellIndex"
 
 
 def widget(source, target, links=""):
-    return f"import alignwidget as aw\nw = aw.AlignmentWidget(aw.Alignment({source!r}, {target!r}, {links!r}))\nw"
+    return f"""import alignwidget as aw
+w = aw.AlignmentWidget(aw.Alignment({source!r}, {target!r}, {links!r}))
+w"""
 
 
 def test_python_and_every_view_hold_the_same_links(lab):

@@ -98,6 +98,14 @@ def test_the_threshold_moves_untouched_links_alone(corpus):
     assert corpus["annotator"][0].links == {(0, 2)}
 
 
+def test_changes_are_shown_against_the_prealignment_that_was_seen(corpus):
+    browser = Browser(aw.Editor(corpus, start_from="pre"))
+    browser.edit(marks=[[0, 0, None]])
+    corpus["pre"] = corpus["gold"]
+    assert browser.sync()["scene"]["proposed"] == [[0, 0], [1, 1]]
+    assert browser.ask("undo")["scene"]["proposed"] == [[0, 0]]
+
+
 def test_undo_goes_back_to_the_pair_that_it_changes(corpus):
     browser = Browser(aw.Editor(corpus, start_from="pre"))
     browser.edit(action="done", status="done")

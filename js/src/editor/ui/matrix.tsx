@@ -11,7 +11,7 @@ import type { Word, Words } from "./words";
 const SLANT = (60 * Math.PI) / 180;
 const BADGE = 16;
 const LEGIBLE = 18;
-const ROOMY = 30;
+const ROOMY = 32;
 let ruler: CanvasRenderingContext2D | null = null;
 
 function widest(tokens: string[]): number {
