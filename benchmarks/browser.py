@@ -99,9 +99,8 @@ def main(pairs, repeats):
         notebook.page.wait_for_selector(".aw-stage")
         editor_ready = time.perf_counter() - started
         notebook.page.wait_for_selector(".aw-side .mark-symbol.role-mark path")
-        print(
-            f"{pairs:,} pairs; first editor after {editor_ready:.1f} s, charts after {time.perf_counter() - started:.1f} s"
-        )
+        charts_ready = time.perf_counter() - started
+        print(f"{pairs:,} pairs; first editor after {editor_ready:.1f} s, charts after {charts_ready:.1f} s")
         screen = ReviewView(notebook.page)
         screen.editor.click(2, 7)
         notebook.page.wait_for_timeout(1000)

@@ -26,7 +26,8 @@ def learning_chart(curve: "pd.DataFrame | alt.NamedData", *, width: int = 420) -
             .legend(orient="top"),
         )
     )
-    points = base.mark_point(filled=True, size=50, opacity=1).encode(
+    points = base.mark_point(filled=True, opacity=1).encode(
+        size=alt.when("datum.key == 'after'").then(alt.value(40)).otherwise(alt.value(150)),
         shape=alt.Shape("model:N", title=None).scale(domain=names, range=["diamond", "circle"]),
         tooltip=["done:Q", "held_out:Q", alt.Tooltip("work:Q", format=".1%"), "accepted:N"],
     )

@@ -11,6 +11,8 @@ import pandas as pd
 
 from alignwidget import analysis, views
 from alignwidget.analysis.results import PLACE, as_frame
+from alignwidget.analysis.treating import AS_USUAL
+from alignwidget.analysis.treatments import LINKED
 from alignwidget.core.corpus import Corpus
 from alignwidget.core.errors import InputError, Notice, StorageError
 from alignwidget.core.events import Edited, Event
@@ -22,6 +24,8 @@ from .editor_corpus import Editor
 from .explore_table import Marks, Table, describe, examples_page, leads
 
 _MOST_TREATMENTS = 30
+_LISTS = ("links", "examples", "casebook")
+"""The kinds of result whose charts only sum up their rows."""
 
 
 class Explorer(ChartHost):
@@ -123,7 +127,9 @@ class Explorer(ChartHost):
             return
         if places.pair.max() >= len(self.corpus):
             raise InputError(f"the result names pair {places.pair.max()}; is it from another corpus?")
-        carried = [name for name in ("layer", "first", "treatment", "length", "match") if name in rows]
+        carried = [
+            name for name in ("layer", "first", "treatment", "usual", "length", "match") if name in rows
+        ]
         self._row = {name: rows[name].iloc[0] for name in carried if rows[name].nunique() == 1}
         frame = pd.DataFrame({**dict(zip(PLACE, places, strict=True)), **self._row})
         frame.attrs = self._attrs
@@ -162,18 +168,30 @@ class Explorer(ChartHost):
                 self.show(int(result.order[found.argmax()]))
 
     def _follow(self, event: Event) -> None:
-        if bool(event.states) if isinstance(event, Edited) else event.part == "layer":
-            if not self._stale or self._treated:
-                self.send({"type": "changed"})
-            self._stale, self._treated = True, None
+        if isinstance(event, Edited):
+            layer = event.layer if event.states else None
+        else:
+            layer = event.name if event.part == "layer" else None
+        before = self._stale, self._treated
+        if layer is not None and self._mentions(layer):
+            self._stale = True
+        if layer == self._treated:
+            self._treated = None
+        if before != (self._stale, self._treated):
+            self.send({"type": "changed"})
+
+    def _mentions(self, layer: str) -> bool:
+        named = [self._attrs.get(role) for role in ("layer", "gold", "start_from")]
+        named += [*(self._attrs.get("compared") or ()), *(self._attrs.get("annotators") or ())]
+        return layer in named or any(layer in shown for shown in self._editors)
 
     def _treatments(self) -> list[str]:
         frame = self._tables["result"].frame if "result" in self._tables else pd.DataFrame()
         if "treatment" not in frame and self._attrs.get("kind") != "violations":
             return []
         seen = frame["treatment"].dropna().unique()[:_MOST_TREATMENTS] if "treatment" in frame else []
-        usable = [name for name in map(str, seen) if name.startswith("linked to ")]
-        return [*usable, *analysis.TREATMENTS]
+        linked = [name for name in map(str, seen) if name.startswith(LINKED)]
+        return [*([AS_USUAL] if "usual" in frame else []), *linked, *analysis.TREATMENTS]
 
     def _treat(self, treatment: str) -> None:
         rows = self.ticked
@@ -238,6 +256,7 @@ class Explorer(ChartHost):
         return {
             "type": "state",
             "has_chart": self._marks is not None,
+            "table_first": bool(result and (self._treatments() or self._attrs.get("kind") in _LISTS)),
             "result": result and result.to_json(),
             "places": listed,
             "about": self._about,

@@ -62,6 +62,7 @@ class Learner:
         """Learn if enough pairs were done since the last round, or anyway with `force`. Returns at once."""
         with self._corpus.lock:
             self._wanted, self._forced = True, self._forced or force
+            self.busy |= force
             if self._thread is None:
                 self._thread = threading.Thread(target=self._run, name="alignwidget-review", daemon=True)
                 self._thread.start()

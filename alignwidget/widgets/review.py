@@ -261,6 +261,13 @@ class Review(ChartHost):
             case {"type": "informative"} if self._learner and (best := self._learner.informative()):
                 self.sort, self.descending, self.selection, self.pair = "position", False, best, best[0]
 
+    def _ipython_display_(self) -> None:
+        # Altair takes a second or two to load. After the editor is on screen, that would hold up its edits.
+        names = self._compare()[0].names
+        if any(names):
+            review_scores.scores_spec(*(name is not None for name in names))
+        super()._ipython_display_()
+
     def _still(self) -> str:
         return self.editor._still()
 

@@ -119,4 +119,4 @@ def curve_spec() -> dict[str, Any]:
 
     from alignwidget.views.learning import learning_chart
 
-    return learning_chart(alt.NamedData("marks")).properties(padding=0).to_dict(validate=False)
+    return learning_chart(alt.NamedData("marks")).properties(padding={"bottom": 4}).to_dict(validate=False)

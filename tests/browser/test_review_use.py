@@ -123,7 +123,7 @@ def test_closed_screens_leave_nothing_in_the_page(lab):
 
 
 def test_marking_a_pair_done_starts_learning_and_shows_its_curve(lab):
-    notebook, screen = open_review(lab, "aw.datasets.demo('zh')", "learn=True")
+    notebook, screen = open_review(lab, "aw.datasets.demo('zh')\ncorpus['prealignment'] = corpus['statistical']")
     seen = notebook.eval("corpus['prealignment'][20].to_pharaoh()")
     screen.editor.expect_pair(20)
     screen.editor.stage.focus()

@@ -48,7 +48,7 @@ function Treating({ state, send }: Props) {
 
 function Results({ state, send, chart }: Props & { chart: HTMLElement }) {
   const ticks = state.treatments.length > 0;
-  const [asChart, showChart] = useState(state.has_chart && !(ticks && state.result));
+  const [asChart, showChart] = useState(state.has_chart && !state.table_first);
   const tab = (label: string, value: boolean) => (
     <button type="button" aria-pressed={asChart === value} onClick={() => showChart(value)}>
       {label}

@@ -25,6 +25,7 @@ export interface Table {
 export interface State {
   type: "state";
   has_chart: boolean;
+  table_first: boolean;
   result: Table | null;
   places: Table | null;
   /** What the places are examples of. */

@@ -1,5 +1,5 @@
 /*! Holds Vega, Vega-Lite and Vega-Embed, (c) University of Washington Interactive Data Lab,
-    BSD-3-Clause, and D3, (c) Mike Bostock, ISC. See vega.NOTICE.txt in the alignwidget package. */
+    BSD-3-Clause, and D3, (c) Mike Bostock, ISC. See static/NOTICE.txt in the alignwidget package. */
 import embed, { type Result, type VisualizationSpec } from "vega-embed";
 import { darkened, type Spec } from "./colours";
 
