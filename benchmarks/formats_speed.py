@@ -6,6 +6,7 @@ format can hold them. The comparison needs NLTK.
 
 import argparse
 import json
+import os
 import subprocess
 import sys
 import tempfile
@@ -53,14 +54,16 @@ def simulated(corpus, seed):
 
 
 def process(label, command, runs=3):
-    """The best wall time of a whole process, and what it printed."""
+    """The least processor time of a whole process, which holds on a busy machine too, and what it printed."""
     times = []
     for _ in range(runs):
-        start = time.perf_counter()
+        before, start = os.times(), time.perf_counter()
         output = subprocess.run(command, capture_output=True, text=True, check=True).stdout
-        times.append(time.perf_counter() - start)
-    print(f"{label:<34}{min(times):6.2f} s")
-    return min(times), output
+        after, wall = os.times(), time.perf_counter() - start
+        used = after.children_user + after.children_system - before.children_user - before.children_system
+        times.append((used or wall, wall))  # Windows reports no processor time for a child
+    print(f"{label:<24}{min(times)[0]:6.2f} s of processor time, {min(times)[1]:6.2f} s by the clock")
+    return min(times)[0], output
 
 
 def whole_processes(corpus, text, folder):

@@ -102,7 +102,7 @@ def _check_reading(files: tuple[Parsed, Parsed], tables: list[LinkTable], frame:
 
 def side_by_side(predicted: Parsed, gold: Parsed, frame: Frame | None) -> tuple[LinkTable, LinkTable]:
     """Both files' links for the same pairs. Remedies are worded for the `score` command."""
-    predicted.trusted = True  # aligners write zero-based Pharaoh
+    predicted.predicted = True
     frame = frame or _shared_frame(predicted, gold)
     tables = []
     for parsed, prefix in ((predicted, ""), (gold, "gold-")):

@@ -13,9 +13,10 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from alignwidget.core.errors import InputError
+from alignwidget.core.marks import Status
 from alignwidget.core.ragged import Ints, gather, offsets_of
 from alignwidget.core.shapes import groups
-from alignwidget.core.table import NONE, LinkTable
+from alignwidget.core.table import COLUMNS, NONE, LinkTable
 from alignwidget.core.tokens import MAX_TOKENS
 
 from . import limits
@@ -58,6 +59,7 @@ class LinkBuilder:
         self._types: dict[str | None, int] = {None: 0}
         self._allowed = limits.SPARE_LINKS + len(file.raw)
         self._parts: list[dict[str, Any]] = []
+        self._counts: list[Ints] = [np.empty(0, np.int64)]
         self._forget()
 
     def _forget(self) -> None:
@@ -128,18 +130,26 @@ class LinkBuilder:
             source, target = np.repeat(known["sources"][at], np.diff(offsets)), known["targets"][to]
             owner = np.repeat(owner, np.diff(offsets))
             ids, pair = ids[owner], pair[owner]
-        labels = {name: known[name][ids] for name in ("possible", "type", "probability")}
+        labels = {name: known[name][ids] for name in ("possible", "type") if known[name].any()}
+        if not np.isnan(known["probability"]).all():
+            labels["probability"] = known["probability"][ids]
         # Sorted a block at a time, which is quicker and leaner than all at once.
         table = LinkTable.build(len(lines), pair, source, target, **labels)
-        self._parts.append({n: getattr(table, n) for n in ("source", "target", "origin", "status", *labels)})
-        self._parts[-1]["offsets"] = np.diff(table.offsets)
+        self._parts.append({name: getattr(table, name) for name in ("source", "target", *labels)})
+        self._counts.append(np.diff(table.offsets))
 
     def build(self) -> LinkTable:
-        if not self._parts:
-            return LinkTable.build(0)
-        parts = self._parts
-        columns: dict[str, Any] = {n: np.concatenate([part.pop(n) for part in parts]) for n in list(parts[0])}
-        return LinkTable(offsets_of(columns.pop("offsets")), **columns, type_names=tuple(self._types))
+        offsets = offsets_of(np.concatenate(self._counts))
+        columns: dict[str, Any] = {name: np.zeros(offsets[-1], dtype) for name, dtype in COLUMNS.items()}
+        columns["probability"][:] = np.nan
+        start = 0
+        while self._parts:
+            part = self._parts.pop(0)
+            rows = slice(start, start := start + len(part["source"]))
+            for name, values in part.items():
+                columns[name][rows] = values
+        status = np.full(len(offsets) - 1, Status.DONE.code, np.int8)
+        return LinkTable(offsets, status, **columns, type_names=tuple(self._types))
 
     def find(self, cell: str, i: int, j: int) -> str:
         """The item in a line that holds a link."""

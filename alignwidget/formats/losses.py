@@ -188,5 +188,5 @@ def fit(
         raise InputError("not written, since links would change. " + " Also, ".join(fitting.questions), path)
     fitting.settle_labels(scores)
     said = fitting.changed + [f"left out {', '.join(fitting.lost)}"] * bool(fitting.lost)
-    message = f"{f'{path}: writing' if path else 'Writing'} {format.name} {'; '.join(said)}." if said else ""
+    message = f"{f'{path}, as' if path else 'As'} {format.name}: {'; '.join(said)}." if said else ""
     return replace(content, table=fitting.table, notes=fitting.notes), message

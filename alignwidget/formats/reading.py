@@ -35,6 +35,8 @@ class Parsed:
     content: Content
     options: Options
     trusted: bool
+    predicted: bool = False
+    """Whether this is an aligner's output, which is zero-based and answers for every pair."""
     reading: Reading = field(init=False)
     """How the indices were read, once they have been fitted."""
 
@@ -80,7 +82,9 @@ class Parsed:
         if text := content.words or frame.text:
             rows = slice(None) if content.words else places
             lengths = text[0].lengths[rows], text[1].lengths[rows]
-        table, self.reading = settle(Evidence(file, format, content, self.options, lengths, self.trusted))
+        table, self.reading = settle(
+            Evidence(file, format, content, self.options, lengths, self.trusted or self.predicted)
+        )
         if (
             format.name == "talp"
             and self.reading.shift
@@ -102,12 +106,14 @@ class Parsed:
             content,
             text=frame.text,
             placeholders=content.placeholders and frame.text is content.text,
-            table=self._spread(table, places, frame.n_pairs),
+            table=self._spread(table, places, frame),
             notes={int(places[k]): each for k, each in notes.items()},
             ids=frame.ids,
         )
 
-    def _spread(self, table: LinkTable, places: Ints, n_pairs: int) -> LinkTable:
+    def _spread(self, table: LinkTable, places: Ints, frame: Frame) -> LinkTable:
+        """The table with each of its pairs at its place in the frame."""
+        n_pairs = frame.n_pairs
         if np.array_equal(places, np.arange(n_pairs)):
             return table
         order = np.full(n_pairs, table.n_pairs)
@@ -119,11 +125,15 @@ class Parsed:
                 notify(f"{self.file.path} has nothing for {counted(unlisted, 'pair')}, left absent.")
             return table
         end = int(places.max(initial=-1)) + 1
-        stops = self.options.partial or n_pairs - end > max(UNLISTED_TAIL, n_pairs // 10)
+        early = n_pairs - end > max(UNLISTED_TAIL, n_pairs // 10)
+        stops = self.options.partial or (early and not self.predicted)
         if stops and not self.options.partial:
             notify(f"{self.file.path} ends at pair {end:,} of {n_pairs:,}; the later pairs are left absent.")
         if empty := unlisted - stops * (n_pairs - end):
-            notify(f"{self.file.path} has no lines for {counted(empty, 'pair')}, read as having no links.")
+            doubt = f" If its numbers are not line numbers, give {option('text', 'FILE')}." * (not frame.text)
+            notify(
+                f"{self.file.path} has no lines for {counted(empty, 'pair')}, read as having no links.{doubt}"
+            )
         status = np.where(stops & (np.arange(n_pairs) >= end), Status.ABSENT.code, Status.DONE.code)
         return replace(table, status=status.astype(np.int8))
 

@@ -136,3 +136,8 @@ def test_links_made_into_a_prealignment_wait_to_be_confirmed(file, run):
     run("convert", links, "p.alignwidget", "--text", file("t", TEXT), "--layer", "prealignment")
     layer = aw.open("p.alignwidget")["prealignment"]
     assert (layer[0].status, layer.candidates.n_links, layer.threshold) == ("proposed", 2, 0.5)
+
+
+def test_a_naacl_prediction_that_ends_early_has_missed_the_rest(file, run):
+    command = ["score", file("p", "1 1 1\n"), file("g", "0-0\n" * 50), "--json"]
+    assert (scores(run(*command))["recall"], scores(run(*command, "--partial"))["recall"]) == (1 / 50, 1)
