@@ -74,9 +74,9 @@ def groups(table: LinkTable) -> Groups:
     of_row = renumber[labels]
 
     def members(tokens: Ints, bound: int, side: Ints) -> Ints:
-        rows = _first_rows(tokens, bound)
-        rows = rows[side[rows] != NONE]
-        return rows.take(np.argsort(of_row[rows], kind="stable"))
+        first = _first_rows(tokens, bound)
+        rows: Ints = first[side[first] != NONE]
+        return rows[np.argsort(of_row[rows], kind="stable")]
 
     return Groups(
         of_row, first_row, members(source, n_source, table.source), members(target, n_target, table.target)

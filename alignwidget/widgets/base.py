@@ -1,8 +1,11 @@
 """What every screen shares."""
 
+import uuid
 from importlib.resources import files
+from typing import Any
 
 import anywidget
+import traitlets
 
 from .still import Still
 
@@ -14,6 +17,12 @@ def bundle(name: str) -> str:
 
 class Screen(Still, anywidget.AnyWidget):
     """A widget that shows a picture where no kernel answers, and leaves nothing behind when closed."""
+
+    _own_id = traitlets.Unicode().tag(sync=True)  # for js/src/shared/slow-start.ts
+
+    def __init__(self, **traits: Any) -> None:
+        name = uuid.uuid4().hex
+        super().__init__(model_id=name, _own_id=name, **traits)
 
     def close(self) -> None:
         """Remove every view, and let go of what the widget holds."""

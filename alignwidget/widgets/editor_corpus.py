@@ -47,7 +47,7 @@ class Editor(Screen):
     _standalone = False
 
     pair = traitlets.CInt()
-    pairs = traitlets.Any()
+    pairs = traitlets.Any(allow_none=False)  # so that None, too, passes through the validator
     alignment = traitlets.Instance(Alignment)
 
     def __init__(

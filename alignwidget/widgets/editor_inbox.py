@@ -194,7 +194,9 @@ class Inbox:
             editor.corpus.edit(
                 editor.layer, {pair: Edit("pin")}, start_from=editor.start, **self._how(request)
             )
-        spans = {side: request[side] and tuple(request[side]) for side in ("source", "target")}
-        text = {name: str(request[name]) for name in ("title", "ruling", "reason")}
+        spans: dict[str, Any] = {
+            side: request[side] and tuple(request[side]) for side in ("source", "target")
+        }
+        text: dict[str, Any] = {name: str(request[name]) for name in ("title", "ruling", "reason")}
         pin(editor.corpus, pair, layer=editor.layer, tags=[str(t) for t in request["tags"]], **text, **spans)
         reply.notice = "Pinned to the casebook."

@@ -125,6 +125,8 @@ def test_the_list_follows_a_data_frame_text_and_status(corpus):
     assert (editor.pair, listed(), listed("v d"), listed(status="flagged")) == (2, [2, 1], [1], [2])
     with pytest.raises(aw.InputError):
         editor.pairs = [3]
+    editor.pairs = None
+    assert listed() == [0, 1, 2]
 
 
 def test_adjudication_fills_in_what_all_agree_on_and_names_who_chose_the_rest(corpus):

@@ -1,0 +1,18 @@
+import type { AnyModel } from "@anywidget/types";
+
+interface HostModel {
+  comm?: { on_msg(handler: (message: unknown) => unknown): void };
+}
+
+/**
+ * Call from `initialize`. If a widget takes over two seconds to load, as on a busy machine, anywidget 0.11
+ * drops its every message from then on. It has loaded by now, so ipywidgets' own handler can take them.
+ */
+export function surviveSlowStart(model: AnyModel): void {
+  const restore = async () => {
+    const own = (await model.widget_manager.get_model(model.get("_own_id"))) as HostModel;
+    const handler = Object.getPrototypeOf(Object.getPrototypeOf(own))._handle_comm_msg;
+    if (handler) own.comm?.on_msg(handler.bind(own));
+  };
+  restore().catch(() => {}); // marimo has no such manager, and no such limit
+}
