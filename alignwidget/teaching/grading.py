@@ -111,8 +111,8 @@ class Grade:
         if (submitted := len(self.work.first_tries)) < len(lesson):
             found.append(f"submitted {submitted} of {len(lesson)} pairs")
         if submitted and (f1 := self.first.f1 or 0) < lesson.pass_mark - 1e-9:
-            # Rounded down, so that a miss never reads as the mark itself.
-            found.append(f"F1 {int(f1 * 1000) / 1000:.3f} is under the pass mark of {lesson.pass_mark:g}")
+            shown = min(f1, lesson.pass_mark - 0.001)  # so that a near miss is not rounded up to the mark
+            found.append(f"F1 {max(shown, 0):.3f} is under the pass mark of {lesson.pass_mark:g}")
         if self.catch_rate is not None and self.catch_rate < lesson.catch_mark:
             found.append(f"caught {self.caught} of {self.planted} planted errors")
         return found

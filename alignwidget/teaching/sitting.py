@@ -45,7 +45,7 @@ class Sitting:
         attempt = self.last(self.task.pair)
         if self.phase == "work":
             attempt = self.draft(self.task.pair) or (attempt if self.task.review is None else None)
-        return attempt and attempt.answer(self.lesson).replace(status=Status.STARTED)
+        return attempt.answer(self.lesson).replace(status=Status.STARTED) if attempt else None
 
     @property
     def gold(self) -> Alignment | None:
@@ -93,7 +93,7 @@ class Sitting:
         if self.phase != "feedback" or self.lesson.mode == "test":
             return self
         draft = self.draft(self.task.pair)
-        return self._at("work", Task(self.task.pair, draft and draft.review))
+        return self._at("work", Task(self.task.pair, draft.review if draft else None))
 
     def open(self, pair: int) -> Self:
         """Look back at a submitted pair, or in a test under way go to any pair."""

@@ -240,7 +240,8 @@ class TimingStudy:
         That is (check + remove) / (add − check). Pass its `value` as `work_weight` to `score` or `prealign`.
         """
         fit = self._cost_model
-        return fit.ratio({"offered": 1, "removed": 1}, {"added": 1, "offered": -1}) if fit else Estimate()
+        ratio = fit.ratio({"offered": 1, "removed": 1}, {"added": 1, "offered": -1}) if fit else Estimate()
+        return Estimate(*np.maximum(ratio, 0).tolist())  # a wrong link cannot save time
 
     @cached_property
     def saved(self) -> pd.DataFrame:

@@ -21,7 +21,7 @@ _ERRORS = {"missed": theme.MISSED, "wrong": theme.WRONG, "planted": theme.PURPLE
 
 def _scale(values: "pd.Series[float]", mark: float) -> alt.Scale:
     lowest = min(0.7, mark, *values.dropna())
-    return alt.Scale(domain=[max(0, (lowest - 0.02) * 10 // 1 / 10), 1], nice=False)
+    return alt.Scale(domain=[max(0, (lowest - 0.02) * 10 // 1 / 10), 1], nice=False, zero=False)
 
 
 def _band(channel: str) -> Any:
@@ -139,7 +139,7 @@ def _hardest_pairs(report: ClassReport, count: int = 3) -> Iterator[offline.Part
             links=exercise.gold.sure ^ set(zip(rows["source_index"], rows["target_index"], strict=True))
         )
         yield offline.Heading(f"Pair {pair + 1}, as half of the class or more aligned it", 3)
-        yield offline.Markup(figure(typical, "lines", gold=exercise.gold).html)
+        yield offline.Markup(figure(typical, gold=exercise.gold).html)
         errors = exercise.errors(typical)
         yield from (
             offline.Markup(prose(each.text)) for each in exercise.explanations if errors.touch(each.cells)
@@ -163,7 +163,7 @@ def _parts(report: ClassReport) -> Iterator[offline.Part]:
         yield from (offline.Heading("Trainees"), class_chart(report))
         yield from (table, progress_chart(report))
     if len(report.links):
-        links = report.links.head(25).drop(columns=["source_index", "target_index", "submitted"])
+        links = report.links.head(15).drop(columns=["source_index", "target_index", "submitted"])
         yield offline.Heading("What to teach next")
         yield "A link that nearly everyone gets wrong may also be a fault in the gold or in the guidelines."
         if len(report.kinds):

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import psutil
 import pytest
-from lab import Lab
+from lab import Lab, until
 from trainee import stop_download_and_resume
 
 from alignwidget.teaching import Lesson
@@ -27,6 +27,18 @@ BASE = [
     "ipywidgets==8.1.7",
     "ipykernel==7.0.1",
 ]
+
+
+class BinderLab(Lab):
+    def __enter__(self):
+        super().__enter__()
+        # Asked for any free port, this version of the server does not say which one it took.
+        server = psutil.Process(self.process.pid)
+        ports = until(
+            lambda: [each.laddr.port for each in server.net_connections() if each.status == "LISTEN"]
+        )
+        self.url = f"http://127.0.0.1:{ports[0]}/"
+        return self
 
 
 def run(*command, **options):
@@ -82,5 +94,5 @@ def test_a_trainee_can_work_on_binder_in_under_1_gb_with_no_model(write, browser
         assert memory < 1e9
 
     monkeypatch.setenv("PATH", f"{Path(python).parent}{os.pathsep}{os.environ['PATH']}")
-    servers = [Lab(browser, tmp_path / name, python) for name in ("first", "second")]
+    servers = [BinderLab(browser, tmp_path / name, python) for name in ("first", "second")]
     stop_download_and_resume(Lesson.shipped("zh"), servers, notebook, tmp_path, watch)
