@@ -8,6 +8,7 @@ import json
 import resource
 import subprocess
 import sys
+import tempfile
 import time
 from pathlib import Path
 
@@ -17,7 +18,7 @@ import pandas as pd
 
 import alignwidget as aw
 from alignwidget.aligners import StatisticalModel, decode
-from alignwidget.aligners.learned import Scorer
+from alignwidget.aligners.learned import LearningLoop, Scorer
 
 # Name: gold, further text, pairs of text in all, and awesome-align's output.
 SETS = {
@@ -25,6 +26,7 @@ SETS = {
     "Hansards": ("hansards-en-fr/test", "hansards-en-fr/train.{}.gz", 8_000, "enfr"),
     "LDC Arabic": ("ldc-sample-ar-en/test", None, None, None),
 }
+MODELS = ("neural", "statistical")
 LEARNED = (10, 25, 100, 300)
 
 
@@ -120,6 +122,32 @@ def speed(shared, count):
         yield json.loads(output.splitlines()[-1]) | {"whole process, s": time.perf_counter() - started}
 
 
+def loop(shared, model):
+    """Time edits to a project file, four a second, with the loop at rest and while it learns 100 pairs."""
+    corpus = load(shared, "Tsinghua")
+    corpus["prealignment"] = aw.prealign(corpus, progress=False)
+    corpus["annotator"] = corpus["gold"].only(np.arange(len(corpus)) < 100)
+
+    def edits(going_on):
+        times = []
+        while going_on(times):
+            time.sleep(0.25)
+            due = time.perf_counter()
+            corpus["annotator"][100] = corpus["gold"][100].replace(status="started", comment=str(due))
+            times.append(1000 * (time.perf_counter() - due))
+        return {"edits": len(times), "median ms": np.median(times), "worst ms": max(times)}
+
+    with tempfile.TemporaryDirectory() as folder, corpus, LearningLoop(corpus, model=model) as learner:
+        corpus.save(Path(folder, "loop.alignwidget"), keep_open=True)
+        yield {"model": model, "loop": "at rest", **edits(lambda times: len(times) < 20)}
+        future = learner.step(near=100)
+        row = edits(lambda _: not future.done())
+        started = time.perf_counter()
+        learner.apply(future.result())
+        row |= {"round, s": future.result().seconds, "apply, ms": 1000 * (time.perf_counter() - started)}
+        yield {"model": model, "loop": "learning", **row}
+
+
 def show(rows):
     print(
         pd.DataFrame(rows).to_string(index=False, na_rep="", float_format="{:.1f}".format),
@@ -130,8 +158,10 @@ def show(rows):
 
 @click.command(help=__doc__)
 @click.argument("shared", type=click.Path(exists=True, file_okay=False, path_type=Path))
-@click.option("--table", "tables", type=click.Choice(["speed", *SETS]), multiple=True, help="Default: all.")
-@click.option("--model", "models", type=click.Choice(["neural", "statistical"]), multiple=True)
+@click.option(
+    "--table", "tables", type=click.Choice(["speed", "loop", *SETS]), multiple=True, help="Default: all."
+)
+@click.option("--model", "models", type=click.Choice(MODELS), multiple=True, default=MODELS)
 @click.option("--learned", "sizes", type=int, multiple=True, default=LEARNED)
 @click.option(
     "--whole",
@@ -144,11 +174,13 @@ def main(shared, tables, models, sizes, whole, speed_pairs, time_only):
     if time_only:
         print(json.dumps(timed(shared, time_only, speed_pairs)))
         return
-    for table in tables or ("speed", *SETS):
+    for table in tables or ("speed", "loop", *SETS):
         if table == "speed":
             show(speed(shared, speed_pairs))
+        elif table == "loop":
+            show(loop(shared, models[0]))
         else:
-            show(accuracy(shared, table, models or ("neural", "statistical"), sizes, whole))
+            show(accuracy(shared, table, models, sizes, whole))
 
 
 if __name__ == "__main__":

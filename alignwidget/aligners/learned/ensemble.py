@@ -13,15 +13,15 @@ from .training import Member, Step, blurred, descend
 from .words import Floats
 
 FOLDS = 4
-_RATE = 7e-4
+_RATE = 8e-4
 _BLUR = 0.15
 _MOST_HELD_OUT = 100
 
 
 def steps_per_fold(pieces: int) -> int:
-    """Three passes, as more only add false confidence; fewer where there is plenty to learn from."""
+    """Three passes over a few pieces, and half that over many: more only add false confidence."""
     seen = pieces * (FOLDS - 1) // FOLDS
-    return min(3 * seen, 450 + seen)
+    return min(3 * seen, 60 + 3 * seen // 2)
 
 
 def _average(members: Sequence[Member]) -> Member:

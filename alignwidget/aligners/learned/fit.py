@@ -124,9 +124,9 @@ def guidelines(data: Path, encoder: str | None) -> tuple[list[Guideline], Reader
 
 
 def fit(found: Sequence[Guideline], reader: Reader | None, *, steps: int, progress: bool = False) -> Scorer:
-    """Fit two networks from different starts, one for each transpose."""
-    members = [pretrain(found, steps=steps, seed=seed, progress=progress) for seed in (0, 1)]
-    return Scorer(Ensemble((members[0], replace(members[1], transposed=True))), reader)
+    """Fit one network, and run it on both transposes."""
+    member = pretrain(found, steps=steps, progress=progress)
+    return Scorer(Ensemble((member, replace(member, transposed=True))), reader)
 
 
 @click.command(help=__doc__)
@@ -139,7 +139,7 @@ def fit(found: Sequence[Guideline], reader: Reader | None, *, steps: int, progre
     default=["statistical", "neural"],
 )
 @click.option("--encoder", default=LABSE, help="A hub name or folder.")
-@click.option("--steps", default=20_000, help="Pairs shown to each network.")
+@click.option("--steps", default=14_000, help="How many pairs the network is shown.")
 @click.option("--out", type=click.Path(exists=True, file_okay=False, path_type=Path), default=WEIGHTS)
 def command(data: Path, models: Sequence[str], encoder: str, steps: int, out: Path) -> None:
     with threadpool_limits(1, "blas"):

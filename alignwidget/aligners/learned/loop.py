@@ -164,10 +164,13 @@ class LearningLoop:
     def _split(self, reviewed: LinkTable) -> tuple[Bools, Bools]:
         """Give the pairs to learn from and to test on. A text keeps its side, so no scorer saw a test."""
         learn, test = np.zeros((2, len(self.corpus)), bool)
+        prealigned = self.corpus[self.start_from].table.usable
         for key, pair in reviewed_pairs(self.corpus, reviewed).items():
             turn, place = divmod(len(self._held_out), _HOLD_OUT_EVERY)
-            held = self._held_out.setdefault(key, place == _HOLD_OUT_EVERY - 1 and turn < _MOST_HELD_OUT)
-            (test if held else learn)[pair] = True
+            # A pair that began blank has no prealignment for a new scorer to be compared with.
+            if prealigned[pair]:
+                self._held_out.setdefault(key, place == _HOLD_OUT_EVERY - 1 and turn < _MOST_HELD_OUT)
+            (test if self._held_out.get(key) else learn)[pair] = True
         return learn, test
 
     def _round(self, near: int, opened: list[int]) -> Round:
@@ -179,9 +182,7 @@ class LearningLoop:
         learn, test = self._split(reviewed.table)
         learned, held_out = int(learn.sum()), int(test.sum())
         if learned + held_out < FIRST_ROUND or not held_out or not learned:
-            message = (
-                f"Learning starts at {FIRST_ROUND} done pairs with links; there are {learned + held_out}."
-            )
+            message = f"Learning starts at {FIRST_ROUND} done pairs with links, five of them prealigned."
             return Round(message=message, done=learned + held_out)
         if self._statistics is None:
             self._statistics = StatisticalModel.train(self.corpus, progress=False)

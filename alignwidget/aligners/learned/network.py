@@ -25,6 +25,8 @@ _NEAR = 8
 _MAPS = 4
 _SPREAD = 16
 _WORD = 24
+_PRIOR = 4.0  # most cells are no link
+_BLOCK_WEIGHTS = ("spread", "maps", "near", "cells", "rows", "columns", "out")
 TABLE_WIDTH = 12
 STYLES = 6
 
@@ -210,10 +212,6 @@ def forward(weights: dict[str, Traced], inputs: Inputs) -> Traced:
         )
         h = h + _mix(w["out"], hidden)
     return _join(_mix(weights["link"], h) - _PRIOR, guess)
-
-
-_PRIOR = 4.0
-_BLOCK_WEIGHTS = ("spread", "maps", "near", "cells", "rows", "columns", "out")
 
 
 def initial_weights(like: Inputs, table_rows: int, seed: int = 0) -> Weights:

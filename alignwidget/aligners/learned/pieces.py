@@ -7,6 +7,7 @@ import numpy as np
 
 from ...core.text import Bitext
 from ...core.tokens import is_empty_category
+from ..statistical.shards import MAX_WORDS
 from .examples import Example, Piece, describe
 from .reader import Reader
 from .words import Floats, Indices
@@ -92,7 +93,8 @@ def _split(
 def parts(
     text: Bitext, statistics: "StatisticalModel", pairs: Indices, reader: Reader | None
 ) -> Iterator[Part]:
-    """Describe the chosen pairs in order, a few at a time. A pair with an empty side gives nothing."""
+    """Describe the chosen pairs in order, a few at a time. An empty or overlong pair gives nothing."""
+    pairs = pairs[np.maximum(text.source.lengths[pairs], text.target.lengths[pairs]) <= MAX_WORDS]
     waiting: list[tuple[int, Piece, tuple[slice, slice], PairMatrices]] = []
     words = 0
 

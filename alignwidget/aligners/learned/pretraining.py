@@ -4,8 +4,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
-from tqdm.auto import tqdm
 
+from ..workers import progress_bar
 from .memory import Memory
 from .network import STYLES, initial_weights
 from .reviewed import Reviewed, frequent_words
@@ -57,10 +57,12 @@ def pretrain(guidelines: Sequence[Guideline], *, steps: int, seed: int = 0, prog
     sources = [draws(guideline, style) for style, guideline in enumerate(guidelines, 1)]
     shares = np.array([guideline.share for guideline in guidelines])
     order = rng.choice(len(sources), steps, p=shares / shares.sum())
-    weights = descend(
-        initial_weights(next(sources[0]).inputs, len(vocabulary) + 1, seed),
-        (next(sources[k]) for k in tqdm(order, "Fitting", unit="pair", disable=not progress)),
-        count=steps,
-        rate=1.2e-3,
-    )
-    return replace(members[0], weights=weights).rounded()
+    weights = initial_weights(next(sources[0]).inputs, len(vocabulary) + 1, seed)
+
+    def shown() -> Iterator[Step]:
+        with progress_bar(progress, "Fitting", steps) as bar:
+            for k in order:
+                yield next(sources[k])
+                bar.update()
+
+    return replace(members[0], weights=descend(weights, shown(), count=steps, rate=1.2e-3)).rounded()

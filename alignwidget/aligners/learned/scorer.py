@@ -8,7 +8,6 @@ from typing import TYPE_CHECKING, Any, Literal, Self
 import numpy as np
 from numpy.typing import NDArray
 from threadpoolctl import threadpool_limits
-from tqdm.auto import tqdm
 
 from ...core.errors import InputError, notify
 from ...core.files import PathLike
@@ -16,6 +15,7 @@ from ...core.layer import Layer
 from ...core.marks import Origin, Status
 from ...core.table import LinkTable
 from ...core.text import Bitext, check_same_text
+from ..workers import progress_bar
 from . import storage
 from .ensemble import FOLDS, Ensemble, steps_per_fold
 from .hub import LABSE, require_extra
@@ -34,10 +34,6 @@ WEIGHTS = Path(__file__).with_name("weights")
 MOST_LEARNED = 5_000
 """The most pairs that one call learns from."""
 _LOWEST = 0.02
-
-
-def _bar(progress: bool, what: str, total: int, unit: str) -> "tqdm[Any]":
-    return tqdm(desc=what, total=total, unit=unit, delay=1, leave=False, disable=not progress)
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -108,12 +104,12 @@ class Scorer:
         with threadpool_limits(1, "blas"):
             found = reviewed_pieces(corpus, table, statistics, np.array(list(new.values())), self.reader)
             pieces = []
-            with _bar(progress, "Reading reviewed pairs", len(new), "pair") as bar:
+            with progress_bar(progress, "Reading reviewed pairs", len(new)) as bar:
                 for piece in found:
                     pieces.append(piece)
                     bar.update()
                     on_step()
-            with _bar(progress, "Learning", FOLDS * steps_per_fold(len(pieces)), "step") as bar:
+            with progress_bar(progress, "Learning", FOLDS * steps_per_fold(len(pieces))) as bar:
                 ensemble = self.ensemble.learn(pieces, lambda: (bar.update(), on_step()))
         return replace(self, ensemble=ensemble, seen=np.union1d(self.seen, np.array(list(new), np.uint64)))
 
@@ -128,11 +124,9 @@ class Scorer:
     ) -> LinkTable:
         """Give every link of probability 0.02 or more. Pairs that are not among `pairs` are absent."""
         size = len(corpus.source)
-        chosen: Indices = (
-            np.arange(size) if pairs is None else np.unique(np.arange(size)[np.asarray(pairs, np.intp)])
-        )
+        chosen: Indices = np.arange(size) if pairs is None else np.unique(np.arange(size)[list(pairs)])
         links, probabilities = [np.zeros((3, 0), np.int32)], [np.zeros(0, np.float32)]
-        with threadpool_limits(1, "blas"), _bar(progress, "Scoring links", len(chosen), "pair") as bar:
+        with threadpool_limits(1, "blas"), progress_bar(progress, "Scoring links", len(chosen)) as bar:
             last = None
             for pair, piece, own, example in parts(corpus, statistics, chosen, self.reader):
                 p = self.ensemble.probabilities(example)[own]

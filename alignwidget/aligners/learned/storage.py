@@ -22,6 +22,7 @@ Arrays = dict[str, NDArray[Any]]
 
 FORMAT = "alignwidget scorer"
 VERSION = 1
+"""Weights mean nothing apart from the channels and the network, so a change to those is a new version."""
 
 
 class Unreadable(InputError):

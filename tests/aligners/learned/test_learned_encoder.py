@@ -67,7 +67,7 @@ def test_packed_sentences_come_out_as_the_library_computes_them_alone(tiny, monk
         np.testing.assert_allclose(states, theirs.hidden_states[depth][0, 1:-1], atol=1e-4)
     for attention, (depth, head) in zip(ours.attention, HEADS, strict=True):
         assert attention[0, 2] == pytest.approx(
-            theirs.attentions[depth][0, head, 1:3, 4:6].sum() / 2, abs=1e-4
+            theirs.attentions[depth][0, head, 1:3, 4:6].sum().item() / 2, abs=1e-4
         )
     assert ours.starts.tolist() == [0, 2, 3]
     assert len(encoder._model.encoder.layer) == 8

@@ -14,7 +14,6 @@ from alignwidget.core.errors import InputError
 from alignwidget.core.marks import Status
 from alignwidget.core.table import LinkTable
 
-
 pytestmark = pytest.mark.filterwarnings("ignore:.*too few to learn from")
 
 
@@ -138,3 +137,12 @@ def test_the_most_informative_pair_is_an_unopened_one_in_most_doubt():
     corpus["prealignment"] = decode(corpus, table)
     with LearningLoop(corpus) as loop:
         assert loop.informative(2, opened=[1]) == [2, 3]
+
+
+def test_pairs_without_a_prealignment_stay_blank_and_are_not_held_out(corpus):
+    corpus["prealignment"] = corpus["prealignment"].only(np.arange(60) % 2 == 0)
+    review(corpus, range(20))
+    with LearningLoop(corpus) as loop:
+        result = loop.step().result()
+        assert (result.learned, result.held_out) == (18, 2)
+        assert loop.apply(result) == list(range(20, 60, 2))

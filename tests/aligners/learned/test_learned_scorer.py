@@ -180,7 +180,7 @@ def test_empty_sides_keep_their_place(corpus, statistics, scorer):
     assert scorer.candidates(odd[:0], statistics).n_pairs == 0
 
 
-def test_a_pair_of_2000_words_is_aligned_to_its_end(corpus, statistics, scorer):
+def test_a_pair_of_2000_words_is_aligned_to_its_end(corpus):
     words = [f"w{k}" for k in range(2000)]
     long = aw.Corpus([words], [words])
     links = aw.prealign(corpus + long, scorer=Scorer.shipped(), optimize="f1", progress=False)[-1].links
@@ -201,3 +201,9 @@ def test_learning_needs_no_torch():
         "assert aw.prealign(corpus, learn_from=first(corpus['gold'], 5))[20].links"
     )
     subprocess.run([sys.executable, "-c", code], check=True, cwd=Path(__file__).parent)
+
+
+def test_a_pair_past_the_limit_is_named_and_gets_no_links(corpus, scorer):
+    with pytest.warns(Notice, match="line 2 has 5,001 words"):
+        layer = aw.prealign(corpus[:1] + aw.Corpus([["a"] * 5001], ["a"]), scorer=scorer, progress=False)
+    assert set(layer.candidates.pair) == {0}
