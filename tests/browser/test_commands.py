@@ -88,5 +88,5 @@ def test_demo_opens_a_quick_start_that_runs_and_keeps_edits(page, tmp_path):
         page.locator(".jp-WindowedPanel-outer").evaluate("panel => { panel.scrollTop = 700; }")
         page.get_by_role("application").first.press("f")
         until(
-            lambda: aw.open(tmp_path / "my demo" / "demo-zh.alignwidget")["annotator"].has_status("done")[20]
+            lambda: aw.open(tmp_path / "my demo" / "demo-zh.alignwidget")["annotator"].has_status("done")[23]
         )
