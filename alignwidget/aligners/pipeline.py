@@ -31,7 +31,7 @@ from .workers import Workers, connect, progress_bar
 if TYPE_CHECKING:
     from .learned import Scorer
 
-#: With fewer tokens of training text, about 100 pairs, only links of `SAFE` probability are proposed.
+#: With fewer tokens of training text (about 100 pairs) and no word list, only links this `SAFE` are proposed.
 FEW_TOKENS = 2_000
 SAFE = 0.8
 _SCORED_PAIRS = 256
@@ -136,7 +136,8 @@ def prealign(
             candidates = _scored(corpus, statistics, learned, workers, progress)
             layer = decode(corpus, candidates, **_at(choice, fixed))
         else:
-            layer = _statistical_layer(corpus, statistics, choice, fixed, how)
+            few = len(corpus) > 0 and statistics.tokens < FEW_TOKENS and word_list is None
+            layer = _statistical_layer(corpus, statistics, choice, fixed, few, how)
 
     layer.info = {
         "model": learned.model if learned else "statistical",
@@ -215,11 +216,16 @@ def _at(choice: Choice, threshold: float | None) -> dict[str, Any]:
 
 
 def _statistical_layer(
-    corpus: Corpus, statistics: StatisticalModel, choice: Choice, threshold: float | None, how: dict[str, Any]
+    corpus: Corpus,
+    statistics: StatisticalModel,
+    choice: Choice,
+    threshold: float | None,
+    few: bool,
+    how: dict[str, Any],
 ) -> Layer:
     by_probability = not choice.symmetrize and (choice.has_goal or not choice.one_way)
-    cautious = by_probability and choice.threshold is None and statistics.tokens < FEW_TOKENS
-    if len(corpus) and statistics.tokens < FEW_TOKENS:
+    cautious = by_probability and choice.threshold is None and few
+    if few:
         notify(
             f"{statistics.tokens:,} tokens are too few to learn from, so "
             f"{'only the safest links are proposed' if cautious else 'many links will be wrong'}. "

@@ -1,5 +1,6 @@
-"""`alignwidget align`."""
+"""alignwidget align"""
 
+import gc
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -9,21 +10,23 @@ import click
 from alignwidget.core.errors import InputError
 from alignwidget.formats import flags, read, read_links, write_links
 
-FILE = click.Path(dir_okay=False, path_type=Path)
-HEURISTICS = ["intersection", "union", "grow-diag", "grow-diag-final", "grow-diag-final-and"]
+from .file_options import BASE, FILE, SIDE
+
+HEURISTIC = click.Choice(["intersection", "union", "grow-diag", "grow-diag-final", "grow-diag-final-and"])
+OUTPUT = click.option(
+    "-o",
+    "--output",
+    type=FILE,
+    default="-",
+    metavar="OUT",
+    help="Where to write.  [default: standard output]",
+)
 
 
 @click.command("align")
 @click.argument("text", type=FILE)
 @click.argument("target", type=FILE, required=False)
-@click.option(
-    "-o",
-    "--output",
-    type=click.Path(dir_okay=False, allow_dash=True),
-    default="-",
-    metavar="OUT",
-    help="Where to write the links.  [default: standard output]",
-)
+@OUTPUT
 @click.option(
     "--model",
     type=click.Choice(["statistical", "neural"]),
@@ -41,10 +44,8 @@ HEURISTICS = ["intersection", "union", "grow-diag", "grow-diag-final", "grow-dia
 )
 @click.option("--scores", is_flag=True, help="Write each link's probability too.")
 @click.option("--learn-from", type=FILE, metavar="GOLD", help="Reviewed links for the first pairs of TEXT.")
-@click.option(
-    "--gold-base", type=click.IntRange(0, 1), metavar="0|1", help="The index of GOLD's first token."
-)
-@click.option("--gold-first", type=click.Choice(["source", "target"]), help="Whose index GOLD gives first.")
+@click.option("--gold-base", type=BASE, metavar="0|1", help="The index of GOLD's first token.")
+@click.option("--gold-first", type=SIDE, help="Whose index GOLD gives first.")
 @click.option("--extra", type=FILE, multiple=True, help="More text to train on, in one file with both sides.")
 @click.option("--word-list", type=FILE, help="Known translations: source, a tab, target.")
 @click.option(
@@ -57,7 +58,7 @@ HEURISTICS = ["intersection", "union", "grow-diag", "grow-diag-final", "grow-dia
     type=click.Choice(["both", "forward", "reverse"]),
     help="Forward gives each target token at most one link.  [default: both]",
 )
-@click.option("--symmetrize", type=click.Choice(HEURISTICS), help="Combine the directions by a heuristic.")
+@click.option("--symmetrize", type=HEURISTIC, help="Combine the directions by a heuristic.")
 @click.option(
     "--agreement/--no-agreement",
     default=None,
@@ -74,44 +75,70 @@ HEURISTICS = ["intersection", "union", "grow-diag", "grow-diag-final", "grow-dia
 )
 @click.option("--threads", type=click.IntRange(1), help="The links do not depend on it.  [default: all]")
 @click.option("--scheduler", metavar="ADDRESS", help="Run on this Dask cluster.")
+@click.option("--tokenize", nargs=2, metavar="LANG LANG", help="Tokenise raw text, as `convert` does.")
 @click.option("--encoding", default="utf-8", show_default=True, help="Of the files that are read.")
 @click.option("-q", "--quiet", is_flag=True, help="Show no progress.")
-def command(text: Path, target: Path | None, output: str, encoding: str, **options: Any) -> None:  # fmt: skip
+def command(
+    text: Path,
+    target: Path | None,
+    output: Path,
+    scores: bool,
+    learn_from: Path | None,
+    gold_base: int | None,
+    gold_first: Any,
+    extra: tuple[Path, ...],
+    word_list: Path | None,
+    shape: Any,
+    tokenize: tuple[str, str] | None,
+    encoding: str,
+    quiet: bool,
+    **options: Any,
+) -> None:
     """Align parallel text and write the links.
 
     TEXT alone has `source ||| target` or two tab-separated columns on each line. With TARGET, it is the
     source. The output is Pharaoh: zero-based, source first, line N for pair N.
     """
-    gold, words, shape, scores = map(options.pop, ("learn_from", "word_list", "shape", "scores"))
-    base, first, quiet, extra = map(options.pop, ("gold_base", "gold_first", "quiet", "extra"))
-    written = [None if output == "-" else Path(output), options["save_model"], options["save_scorer"]]
-    check_destinations(written, [text, target, gold, words, *extra])
-    # Numba takes a quarter of a second to import, which --help should not wait for.
-    from alignwidget.aligners.pipeline import prealign
-    from alignwidget.aligners.statistical.seeds import read_word_list
-
+    inputs = [text, target, learn_from, word_list, *extra]
+    check_destinations([output, options["save_model"], options["save_scorer"]], inputs)
+    check_destinations([output], [options["load_model"], options["scorer"]])
+    how: dict[str, Any] = {"encoding": encoding}
+    if tokenize:
+        how["tokenize"] = [None if language == "-" else language for language in tokenize]
     with flags():
-        corpus = read(text, target, encoding=encoding)
-        options["extra"] = [read(path, encoding=encoding) for path in extra]
-        if words:
-            options["word_list"] = read_word_list(words, encoding)
-    if gold:
+        corpus = read(text, target, **how)
+        options["extra"] = [read(path, **how) for path in extra]
+    if learn_from:
         with flags("gold-"):
             options["learn_from"] = read_links(
-                gold, corpus, base=base, first=first, partial=True, encoding=encoding
+                learn_from, corpus, base=gold_base, first=gold_first, partial=True, encoding=encoding
             )
     if shape:
         corpus.scheme = replace(corpus.scheme, shape=shape)
-    layer = prealign(corpus, progress=not quiet, **options)
-    write_links(layer, output, scores=scores)
+
+    # Importing Numba makes many objects that live to the end. Searching them for garbage, now and at
+    # exit, would take a tenth of a short run.
+    gc.disable()
+    try:
+        from alignwidget.aligners.pipeline import prealign
+        from alignwidget.aligners.statistical.seeds import read_word_list
+    finally:
+        gc.freeze()
+        gc.enable()
+
+    words = read_word_list(word_list, encoding) if word_list else None
+    layer = prealign(corpus, word_list=words, progress=not quiet, **options)
+    write_links(layer, output, format="pharaoh", scores=scores)
 
 
-def check_destinations(written: list[Path | None], inputs: list[Path | None]) -> None:
+def check_destinations(outputs: list[Path | None], inputs: list[Path | None]) -> None:
     """Refuse at once what would fail after the work, or would overwrite an input."""
     taken = {path.resolve() for path in inputs if path and path.is_file()}
-    for path in filter(None, written):
-        if not path.resolve().parent.is_dir():
+    for path in outputs:
+        if path is None or str(path) == "-":
+            continue
+        if not path.absolute().parent.is_dir():
             raise InputError(f"there is no folder {path.parent}", path)
         if path.resolve() in taken:
-            raise InputError("this file is an input or another output; choose a different name", path)
+            raise InputError("this file is an input or another output. Choose another name.", path)
         taken.add(path.resolve())

@@ -1,5 +1,6 @@
 from .case_pages import save_casebook as save_casebook
 from .charts import chart as chart
+from .dotplot import dot_plot as dot_plot
 from .exports import to_latex as to_latex
 from .exports import to_markdown as to_markdown
 from .figures import Figure as Figure

@@ -121,6 +121,8 @@ class _Words:
         stem = min(1, len(totals) - 1)
         stems, seen = spelling.keys[stem], self.key_seen[stem]
         self.stem_seen = seen[stems]
+        # A word list vouches for a word that the text hardly has.
+        self.evidence = np.maximum(self.stem_seen, totals[stem][stems, 1])
         rare = 3 / (3 + np.maximum(self.stem_seen - 1, 0))
         letters = spelling.shapes == LETTERS
         self.kinds = np.array(
@@ -169,8 +171,9 @@ class _Words:
         columns[at.FERTILE] = (
             0.2 * (several / (one + several) / 0.2).astype(np.float32) ** settings.fertile_power
         )
-        columns[at.TRAITS] = np.log(np.maximum(self.stem_seen / self.tokens * 5000, 1)) / 5
-        columns[at.TRAITS + 1] = 1 / np.sqrt(np.maximum(self.stem_seen, 1))
+        # Without the added tokens, every word of a tiny corpus would pass for a function word.
+        columns[at.TRAITS] = np.log(np.maximum(self.stem_seen / (self.tokens + 500) * 5000, 1)) / 5
+        columns[at.TRAITS + 1] = 1 / np.sqrt(np.maximum(self.evidence, 1))
         columns[at.TRAITS + 2] = spelling.shapes == PUNCTUATION
         columns[:, 0] = 0
         columns[[at.NULL, at.BARREN, at.FERTILE], 0] = 1

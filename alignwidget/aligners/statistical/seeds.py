@@ -19,24 +19,26 @@ from .shards import Sentences
 WordList = Iterable[Any] | Mapping[str, Any] | PathLike
 
 # An entry counts as this many sightings of the pair.
-_WEIGHT = 2.0
+_WEIGHT = 3.0
 
 
 def read_word_list(path: PathLike, encoding: str = "utf-8") -> list[tuple[str, str]]:
     """Read a source and a target from each line. Further columns and a header are skipped."""
-    from alignwidget.formats.disk import File
-    from alignwidget.formats.messages import quote
+    from alignwidget.formats import csv_table, disk, messages
 
-    file, found = File(path, encoding), []
-    for number, line in enumerate(file, 1):
-        if not line.strip(" \t"):
+    file, found = disk.File(path, encoding), []
+    for number, cells in csv_table.rows(file, "," if disk.suffix_of(path) == ".csv" else "\t"):
+        if not "".join(cells).strip(" "):
             continue
-        separator = next((each for each in ("\t", " ||| ") if each in line), None)
-        fields = [field.strip(" ") for field in line.split(separator)] if separator else split_tokens(line)
-        if len(fields) < 2 or not all(fields[:2]) or (len(fields) > 2 and not separator):
-            raise file.error(f"expected a source, a tab and a target, but found {quote(line)}", number)
-        if number > 1 or tuple(fields[:2]) != ("source", "target"):
-            found.append((fields[0], fields[1]))
+        if len(cells) == 1:
+            cells = cells[0].split(" ||| ") if " ||| " in cells[0] else list(split_tokens(cells[0]))
+            cells = cells if len(cells) == 2 else []
+        entry = tuple(cell.strip(" ") for cell in cells[:2])
+        if len(entry) < 2 or not all(entry):
+            line = messages.quote(file.line(number))
+            raise file.error(f"expected a source, a tab and a target, but found {line}", number)
+        if found or entry != ("source", "target"):
+            found.append((entry[0], entry[1]))
     return found
 
 

@@ -150,6 +150,9 @@ def list_candidates(
                 for k in range(4):
                     corner = (down + 1, -down - 1, down - 1, 1 - down)[k]
                     values[first + k] = forward[corner, lane] + reverse[corner, lane]
+                # The two sentences' ends, and their starts, count as linked.
+                values[first] += 2 * (i == source.lengths[lane] and j == target.lengths[lane])
+                values[first + 1] += 2 * (i == 1 and j == 1)
                 values[first + 4] = likeness[cell, lane]
                 values[first + 5] = np.sqrt(forward[0, lane] * reverse[0, lane])
                 first += CELL_FEATURES

@@ -1,0 +1,153 @@
+import os
+import signal
+import subprocess
+import sys
+import warnings
+from pathlib import Path
+
+import pytest
+from aligners.made_up import made_up, with_pairs
+from click.testing import CliRunner
+
+import alignwidget as aw
+from alignwidget.cli import main
+
+
+@pytest.fixture(autouse=True)
+def text(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    corpus = with_pairs(made_up(300), ("la la la", "na na na"))
+    aw.write(corpus, "text")
+    return corpus
+
+
+def run(line, **files):
+    for name, content in files.items():
+        Path(name).write_bytes(content.encode())
+    return CliRunner().invoke(main, line.split(), catch_exceptions=False)
+
+
+def program(*arguments):
+    return [sys.executable, "-m", "alignwidget", *arguments]
+
+
+@pytest.mark.parametrize(
+    ("line", "options"),
+    [
+        ("", {}),
+        ("--optimize work --work-weight 9", {"optimize": "work", "work_weight": 9}),
+        ("--method ibm1 --direction reverse", {"method": "ibm1", "direction": "reverse"}),
+        (
+            "--method hmm --symmetrize union --no-agreement",
+            {"method": "hmm", "symmetrize": "union", "agreement": False},
+        ),
+    ],
+)
+def test_the_command_writes_what_python_gives(text, line, options):
+    assert run(f"align text -o out --save-model m {line}").exit_code == 0
+    expected = list(aw.prealign(text, progress=False, **options))
+    assert list(aw.read_links("out", text, base=0)) == expected
+    assert run("align text --load-model m").stdout == Path("out").read_text()
+
+
+def test_empty_lines_keep_their_place():
+    result = run(
+        "align five --threshold 0.5",
+        five="red door ||| porte rouge\n ||| bonjour\n\nthanks ||| \ndoor ||| porte\n",
+    )
+    assert result.stdout.split("\n")[1:] == ["", "", "", "0-0", ""]
+    assert result.stderr.count("empty side") == 1
+    assert "3 pairs have an empty side and so no links; the first is line 2" in result.stderr
+
+
+def test_an_empty_file_gives_an_empty_result(tmp_path):
+    assert run("align nothing -o out", nothing="").exit_code == 0
+    assert (tmp_path / "out").read_bytes() == b""
+
+
+@pytest.mark.parametrize(
+    ("line", "message"),
+    [
+        ("align bad -o out", "bad, line 2"),
+        ("align missing -o out", "missing"),
+        ("align text -o out --word-list bad", "bad, line 2: expected a source, a tab and a target"),
+        ("align text -o out --load-model bad", "not a saved alignwidget model"),
+        ("align text -o out --save-model nowhere/m", "there is no folder nowhere"),
+        ("align text -o text", "is an input"),
+        ("align text -o out --precision 95", "such as 0.95"),
+        ("kvec text text -o out -k 0", "k must be"),
+        ("symmetrize links text -o out", "text"),
+    ],
+)
+def test_bad_input_gives_one_message_and_no_file(tmp_path, line, message):
+    result = run(line, bad="a ||| b\nno bars here\n", links="0-0\n")
+    assert result.exit_code == 1
+    assert message in result.stderr
+    assert result.stderr.count("\n") == 1
+    assert sorted(path.name for path in tmp_path.iterdir()) == ["bad", "links", "text"]
+
+
+@pytest.mark.parametrize(
+    "words",
+    [
+        "\ufeffsource\ttarget\r\nrot\tred\t3.2\r\n\r\nTür\tdoor\r\n",
+        "rot  red\nTür door",
+        "rot ||| red\nTür ||| door\n",
+    ],
+)
+def test_word_lists_are_read_as_people_save_them(words):
+    assert (
+        run("align pair --word-list words", pair="Tür rot ||| red door\n", words=words).stdout == "0-1 1-0\n"
+    )
+
+
+def test_kvec_writes_a_word_list_and_a_plot(text, tmp_path):
+    aw.write(text, "a", "b")
+    assert run("kvec a b -o words --plot plot.html --band 3 30").exit_code == 0
+    assert (tmp_path / "words").read_text("utf-8").startswith("source\ttarget\tmutual_information")
+    assert "Where translations occur" in (tmp_path / "plot.html").read_text("utf-8")
+    aw.write(text[:10], "tiny")
+    assert run("align tiny --word-list words").stdout.count("-") > run("align tiny").stdout.count("-")
+
+
+def test_symmetrize_combines_other_tools_files():
+    files = {"f": "0-0 0-4 1-1 1-2\n\n", "r": "0-0 1-1 3-3\n1-0\n"}
+    assert run("symmetrize f r", **files).stdout == "0-0 1-1 1-2 3-3\n1-0\n"
+    assert run("symmetrize f r --reverse-first target --method union").stdout.endswith("\n0-1\n")
+
+
+def test_symmetrize_intersects_giza_output_as_moses_did(shared):
+    folder = shared / "samples" / "giza-a3"
+    files = [str(folder / f"europarl.{way}.A3.final") for way in ("trg-src", "src-trg")]
+    line = ["symmetrize", *files, "--method", "intersection", "--reverse-first", "target"]
+    ours = CliRunner().invoke(main, line).stdout.splitlines()
+    moses = (folder / "europarl.aligned.intersect").read_text().splitlines()
+    assert [set(each.split()) for each in ours] == [set(each.split()) for each in moses]
+
+
+def test_other_processes_with_other_hash_seeds_and_threads_give_the_same_bytes():
+    with warnings.catch_warnings(action="ignore"):
+        expected = run("align text --scores").stdout_bytes
+    for number in "1", "4":
+        line = program("align", "text", "--scores", "--threads", number)
+        done = subprocess.run(
+            line, env=os.environ | {"PYTHONHASHSEED": number}, capture_output=True, check=True
+        )
+        assert done.stdout == expected
+        assert b"Compiling" not in done.stderr
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows cannot send one process an interrupt")
+def test_an_interrupted_run_leaves_the_old_output(tmp_path):
+    (tmp_path / "long").write_bytes((tmp_path / "text").read_bytes() * 1500)
+    (tmp_path / "out").write_text("old")
+    line = program("align", "long", "-o", "out", "--method", "classic", "--save-model", "m")
+    with subprocess.Popen(line, stderr=subprocess.PIPE) as process:
+        shown = b""
+        while b"Training" not in shown and process.poll() is None:
+            shown += process.stderr.read1()
+        process.send_signal(signal.SIGINT)
+        assert b"Traceback" not in process.communicate()[1]
+    assert process.returncode == 1
+    assert (tmp_path / "out").read_text() == "old"
+    assert sorted(path.name for path in tmp_path.iterdir()) == ["long", "out", "text"]
