@@ -51,7 +51,8 @@ def save(corpus: Corpus, path: PathLike, *, overwrite: bool = False, keep_open: 
                 notify(
                     f"{own.path} is gone, replaced or damaged, so the saved log begins where it was opened"
                 )
-                own, log = None, Log(own.log.since_opening)
+                log = Log(own.log.since_opening)
+                own = None
         if own and own.path == file and not own.closed:
             return
         stored = journal = None
