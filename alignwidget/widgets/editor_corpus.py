@@ -33,6 +33,10 @@ def _whole(alignment: Alignment) -> dict[str, Any]:
     ).to_json()
 
 
+class _AlwaysValidated(traitlets.Any):
+    allow_none = False  # or else None would skip the validator
+
+
 class Editor(Screen):
     """Edit `corpus[layer]`, a pair at a time. Each edit is logged, and stored if the corpus has a file.
 
@@ -47,7 +51,7 @@ class Editor(Screen):
     _standalone = False
 
     pair = traitlets.CInt()
-    pairs = traitlets.Any(allow_none=False)  # so that None, too, passes through the validator
+    pairs = _AlwaysValidated()
     alignment = traitlets.Instance(Alignment)
 
     def __init__(
@@ -128,7 +132,12 @@ class Editor(Screen):
 
     def reference(self, pair: int) -> Alignment | None:
         """The gold to draw over a pair, if it may be seen."""
-        if self.gold is None or self.gold == self.layer or not self.gold_shown[pair]:
+        if (
+            not self.gold
+            or self.gold == self.layer
+            or self.gold not in self.corpus
+            or not self.gold_shown[pair]
+        ):
             return None
         gold = self.corpus[self.gold].state(pair)
         return None if gold.status in (Status.ABSENT, Status.REJECTED) else gold

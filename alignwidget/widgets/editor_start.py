@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from alignwidget.core.alignment import Alignment
 from alignwidget.core.corpus import Corpus
 from alignwidget.core.edits import Edit
+from alignwidget.core.layer import Layer
 from alignwidget.core.marks import Cell, Mark, Origin, Status
 from alignwidget.core.shapes import reshape
 from alignwidget.core.table import LinkTable
@@ -28,15 +29,20 @@ class Start:
     """Where the annotator has put the threshold."""
 
     @property
+    def _source(self) -> Layer | None:
+        """The layer to start from, unless it has been deleted."""
+        return self.corpus[self.start_from] if self.start_from and self.start_from in self.corpus else None
+
+    @property
     def threshold(self) -> float | None:
         """The threshold in force, or None where there are no candidates to choose from."""
-        layer = self.corpus[self.start_from] if self.start_from else None
+        layer = self._source
         if layer is None or layer.candidates is None:
             return None
         return layer.threshold if self.moved_to is None else self.moved_to
 
     def _candidates(self, pair: int, floor: float) -> dict[Cell, Mark]:
-        table = self.corpus[self.start_from].candidates if self.start_from else None
+        table = self._source.candidates if self._source else None
         marks = table.marks(pair) if table else {}
         return {
             cell: mark._replace(origin=Origin.PROPOSED)
@@ -45,9 +51,9 @@ class Start:
         }
 
     def proposal(self, pair: int) -> Alignment:
-        if self.start_from is None:
+        if self._source is None:
             return self._agreed(pair)
-        offered = self.corpus[self.start_from].proposal(pair)
+        offered = self._source.proposal(pair)
         if self.moved_to is None or offered.status is Status.ABSENT:
             return offered
         chosen = LinkTable.from_marks([self._candidates(pair, self.moved_to)], [Status.PROPOSED])
@@ -65,7 +71,7 @@ class Start:
         return None if proposal.status is Status.ABSENT else list(proposal.links)
 
     def _finished(self, pair: int) -> dict[str, Alignment]:
-        states = {name: self.corpus[name].state(pair) for name in self.annotators}
+        states = {name: self.corpus[name].state(pair) for name in self.annotators if name in self.corpus}
         return {name: state for name, state in states.items() if state.status is Status.DONE}
 
     def _agreed(self, pair: int) -> Alignment:
