@@ -133,7 +133,9 @@ class Panels:
             )
         layers += [self._points(measure, role) for role, name in enumerate(self.names) if name is not None]
         flags = self._marks("point", "start", shape="triangle-down", size=26, filled=True, color=theme.MUTED)
-        return [*layers, flags.transform_filter("datum.gold_visible").encode(y=alt.value(-8))]
+        # Hidden, not left out, so that the chart keeps its height when the first one appears.
+        shown = alt.when("datum.gold_visible").then(alt.value(1)).otherwise(alt.value(0))
+        return [*layers, flags.encode(y=alt.value(-10), opacity=shown)]
 
     def _changes(self, measure: str) -> list[Any]:
         y = self._y(

@@ -76,7 +76,7 @@ def marimo(lab, folder, page):
         f"--port={port}",
     ]
     settings = dict.fromkeys(("XDG_CONFIG_HOME", "XDG_STATE_HOME", "XDG_CACHE_HOME"), str(folder))
-    env = os.environ | settings | {"MARIMO_SKIP_UPDATE_CHECK": "1"}
+    env = os.environ | settings | {"MARIMO_SERVER_SKIP_UPDATE_CHECK": "1"}
     process = subprocess.Popen(command, cwd=folder, env=env, stdin=subprocess.DEVNULL)
 
     def is_up():
@@ -115,10 +115,8 @@ def test_editing_and_the_charts_work_wide_and_narrow(lab, host):
                 until(lambda: stored.refresh() or stored.documents.get("links") == expected)  # noqa: B023
                 assert stored["annotator"][pair] == edited
                 expect(page.locator(".aw-still:visible")).to_have_count(0)
-                if shots := os.environ.get("ALIGNWIDGET_SCREENSHOTS"):
-                    screen.root.scroll_into_view_if_needed()
-                    page.screenshot(path=f"{shots}/{host.__name__}-{width}.png")
     finally:
+        page.screenshot(path=folder / "last.png")
         page.context.close()
         for kernel in lab.api("GET", "kernels"):
             lab.api("DELETE", f"kernels/{kernel['id']}")

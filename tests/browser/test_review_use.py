@@ -36,6 +36,8 @@ def test_sorting_brushing_clicking_and_switching_the_reference(lab):
     assert len(notebook.eval("review.editor.listed.chosen")) == 20
 
     screen.button("annotator").click()
+    screen.editor.press("d", "d")  # nor from a button beside it
+    expect(notebook.page.locator(".jp-CodeCell")).to_have_count(2)
     score = "aw.score(corpus['prealignment'][1], corpus['annotator'][1])"
     screen.expect_scores(1, *notebook.eval(f"[{score}.precision, {score}.recall]"), shape="circle")
     assert screen.marks("precision") == []
@@ -123,7 +125,9 @@ def test_closed_screens_leave_nothing_in_the_page(lab):
 
 
 def test_marking_a_pair_done_starts_learning_and_shows_its_curve(lab):
-    notebook, screen = open_review(lab, "aw.datasets.demo('zh')\ncorpus['prealignment'] = corpus['statistical']")
+    notebook, screen = open_review(
+        lab, "aw.datasets.demo('zh')\ncorpus['prealignment'] = corpus['statistical']"
+    )
     seen = notebook.eval("corpus['prealignment'][20].to_pharaoh()")
     screen.editor.expect_pair(20)
     screen.editor.stage.focus()

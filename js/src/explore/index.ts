@@ -2,6 +2,7 @@ import type { RenderProps } from "@anywidget/types";
 import { createElement, render as paint } from "preact";
 import { Figure } from "../chart/figure";
 import { h } from "../shared/dom";
+import { keepKeys } from "../shared/keys";
 import { followTheme } from "../shared/theme";
 import { Screen } from "./screen";
 import type { Incoming, Send } from "./wire";
@@ -11,6 +12,7 @@ import "./explore.css";
 function render({ model, el, host, signal }: RenderProps): () => void {
   const send: Send = (request) => model.send(request);
   const root = el.appendChild(h("div", { class: "aw-explore" }));
+  keepKeys(root, signal);
   const [chart, editor] = [h("div"), h("div")];
   const figure = new Figure(chart, model, signal, {
     menu: true,

@@ -55,7 +55,7 @@ function Results({ state, send, chart }: Props & { chart: HTMLElement }) {
     </button>
   );
   return (
-    <section class="aw-results" data-lm-suppress-shortcuts="true">
+    <section class="aw-results">
       <div class="aw-line-up">
         {state.has_chart && state.result && [tab("Chart", true), tab("Table", false)]}
         <span class="aw-muted">Click a {asChart ? "mark" : "row"} to open its sentences</span>
@@ -81,7 +81,7 @@ function Examples({ state, send }: Props) {
   const { places } = state;
   if (!places) return null;
   return (
-    <section class="aw-examples" data-lm-suppress-shortcuts="true">
+    <section class="aw-examples">
       <div>
         <strong>
           {places.total.toLocaleString("en")} example{places.total === 1 ? "" : "s"}
@@ -99,7 +99,7 @@ export function Screen(props: Props & { chart: HTMLElement; editor: HTMLElement 
     <div>
       <Results {...props} />
       <section class="aw-sentences">
-        <div class="aw-line-up" data-lm-suppress-shortcuts="true">
+        <div class="aw-line-up">
           <select
             aria-label="Layer"
             value={state.layer}

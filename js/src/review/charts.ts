@@ -69,42 +69,49 @@ export class LiveChart {
 
 type Axis = Pick<Panel, "rows" | "span">;
 
-/** Lets a click or a drag anywhere in the charts choose pairs, with a band across all their panels. */
-export function listenForChoice(chart: LiveChart, axis: () => Axis, send: Send): void {
-  const { el } = chart;
-  const band = el.appendChild(h("div", { class: "aw-band", hidden: true }));
-  let drag: { plot: DOMRect; from: number } | undefined;
-  const along = (plot: DOMRect, event: PointerEvent) =>
-    ((event.clientX - plot.left) / plot.width) * axis().span;
-  const end = () => {
-    drag = undefined;
-    band.hidden = true;
-  };
+/** A hand that slips by this many pixels still meant a click. */
+const SLIP = 4;
 
-  el.addEventListener("pointerdown", (event) => {
+/** Lets a click or a drag anywhere in the charts choose pairs, with a band across all their panels. */
+export function listenForChoice(
+  el: HTMLElement,
+  axis: () => Axis,
+  send: Send,
+  signal: AbortSignal,
+): void {
+  const band = el.appendChild(h("div", { class: "aw-band", hidden: true }));
+
+  el.addEventListener("pointerdown", (press) => {
     const plot = el.querySelector(".role-scope > g > .background")?.getBoundingClientRect();
-    if (event.button !== 0 || !plot || along(plot, event) < 0) return;
-    drag = { plot, from: along(plot, event) };
-    el.setPointerCapture(event.pointerId);
+    if (press.button !== 0 || !plot) return;
+    const { rows, span } = axis();
+    const pixels = plot.width / span;
+    const place = (event: PointerEvent) => (event.clientX - plot.left) / pixels;
+    if (place(press) < 0 || place(press) > (rows.at(-1)?.stop ?? 0)) return;
+    const chosen = (event: PointerEvent) =>
+      touched(
+        rows,
+        place(press),
+        place(Math.abs(event.clientX - press.clientX) < SLIP ? press : event),
+      );
+
+    const move = (event: PointerEvent) => {
+      const [start, stop] = [chosen(event)[0]?.start ?? 0, chosen(event).at(-1)?.stop ?? 0];
+      band.style.left = `${plot.left - el.getBoundingClientRect().left + start * pixels}px`;
+      band.style.width = `${(stop - start) * pixels}px`;
+      band.hidden = false;
+    };
+    const drag = new AbortController();
+    const end = (event: PointerEvent) => {
+      drag.abort();
+      band.hidden = true;
+      const request = event.type === "pointerup" && choice(chosen(event));
+      if (request) send(request);
+    };
+    // On the window: capturing the pointer would keep Vega from seeing it leave a mark.
+    const options = { capture: true, signal: AbortSignal.any([signal, drag.signal]) };
+    window.addEventListener("pointermove", move, options);
+    window.addEventListener("pointerup", end, options);
+    window.addEventListener("pointercancel", end, options);
   });
-  el.addEventListener("pointermove", (event) => {
-    if (!drag) return;
-    const chosen = touched(axis().rows, drag.from, along(drag.plot, event));
-    const [start, stop] = [chosen[0]?.start ?? 0, chosen.at(-1)?.stop ?? 0];
-    const pixels = drag.plot.width / axis().span;
-    band.style.left = `${drag.plot.left - el.getBoundingClientRect().left + start * pixels}px`;
-    band.style.width = `${(stop - start) * pixels}px`;
-    band.hidden = false;
-  });
-  el.addEventListener("pointerup", (event) => {
-    if (!drag) return;
-    // A hand that slips by a pixel or two still meant a click.
-    const to = along(drag.plot, event);
-    const slipped = (Math.abs(to - drag.from) / axis().span) * drag.plot.width < 4;
-    const beyond = Math.min(to, drag.from) > (axis().rows.at(-1)?.stop ?? 0);
-    const request = choice(touched(axis().rows, drag.from, slipped ? drag.from : to));
-    end();
-    if (request && !beyond) send(request);
-  });
-  el.addEventListener("pointercancel", end);
 }

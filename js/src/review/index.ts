@@ -1,6 +1,7 @@
 import type { RenderProps } from "@anywidget/types";
 import { createElement, render as paint } from "preact";
 import { h } from "../shared/dom";
+import { keepKeys } from "../shared/keys";
 import { followTheme } from "../shared/theme";
 import { marksFor } from "./axis";
 import { LiveChart, listenForChoice } from "./charts";
@@ -17,10 +18,11 @@ const POLL_MS = 1000;
 async function render({ model, el, host, signal }: RenderProps): Promise<void> {
   const send: Send = (request) => model.send(request);
   const editor = h("div", { class: "aw-review-editor" });
-  const side = h("aside", { class: "aw-side", hidden: true, "data-lm-suppress-shortcuts": "true" });
+  const side = h("aside", { class: "aw-side", hidden: true });
   const glance = h("div", { class: "aw-glance" });
   const root = h("div", { class: "aw-review" }, h("div", {}, glance, editor, side));
   el.append(root);
+  keepKeys(side, signal);
 
   const charts = {
     scores: new LiveChart(model, signal, send),
@@ -72,15 +74,12 @@ async function render({ model, el, host, signal }: RenderProps): Promise<void> {
     if (panel.learning?.awake) poll = setTimeout(() => send({ type: "hello", marks }), POLL_MS);
   });
 
-  listenForChoice(
-    charts.scores,
-    () => panel ?? { rows: [], span: 0 },
-    (request) => {
-      send(request);
-      // The next key is meant for the pair, and must not reach the notebook.
-      editor.querySelector<HTMLElement>(".aw-stage")?.focus({ preventScroll: true });
-    },
-  );
+  const choose: Send = (request) => {
+    send(request);
+    // The next key is meant for the pair, and must not reach the notebook.
+    editor.querySelector<HTMLElement>(".aw-stage")?.focus({ preventScroll: true });
+  };
+  listenForChoice(charts.scores.el, () => panel ?? { rows: [], span: 1 }, choose, signal);
   let width = 0;
   const resized = new ResizeObserver(() => {
     if (width === root.clientWidth) return;
