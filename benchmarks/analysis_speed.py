@@ -23,8 +23,8 @@ import alignwidget as aw
 SLICES = ["frequency", "shape", "distance", "jump", "length", "genre", "source_class", "class", "source_word"]
 
 
-def prepare(data, pairs, project):
-    corpus = aw.read(data / "train.src.gz", data / "train.tgt.gz")[:pairs]
+def with_layers(corpus):
+    """Add what the jobs need: a prealignment, two noisy copies of it, a genre and a class for each word."""
     corpus["prealignment"] = layer = aw.prealign(corpus)
     every, rng = layer.candidates, np.random.default_rng(0)
     for name in ("gold", "annotator"):
@@ -36,7 +36,11 @@ def prepare(data, pairs, project):
     corpus.attributes["class"] = [
         type(t)(classes, t.ids % 17, t.offsets) for t in (corpus.source, corpus.target)
     ]
-    corpus.save(project)
+    return corpus
+
+
+def prepare(data, pairs, project):
+    with_layers(aw.read(data / "train.src.gz", data / "train.tgt.gz")[:pairs]).save(project)
 
 
 def scipy_bootstrap(corpus):

@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 
 from alignwidget.core.corpus import Corpus
-from alignwidget.core.ragged import Bools, Ints, find, gather, offsets_of, rows_of
+from alignwidget.core.ragged import Bools, Floats, Ints, find, gather, offsets_of, rows_of
 
 from . import treatments
 from .treatments import NAMES, Treated, links_by_token, mixed
@@ -19,6 +19,8 @@ CONTEXTS = ((0,), (-1, 0), (0, 1), (-1, 0, 1), (-2, -1, 0, 1, 2))
 """The tokens that must be the same, counted from the word."""
 WEIGHTS = np.array([1, 12, 12, 20, 20, 40], np.float32)
 """What an occurrence counts for in each context, and last, as the very same token in another layer."""
+FLOOR = 0.5
+"""The least score that is reported."""
 PRIOR = 4.0
 """The weight that is set against any treatment, so that little evidence gives a low score."""
 RIVALS = ((0, 3), (1, 1), (2, 1))
@@ -96,8 +98,25 @@ class Batch:
         """Each token that has a likelier treatment than its own, with a token that has the likeliest."""
         contexts = [pd.factorize(self.side.context(self.token, k))[0] for k in range(len(CONTEXTS))]
         rivals = (rival for level, many in RIVALS for rival in self._rivals(contexts[level], many))
-        found = pd.concat([self._weigh(rival, contexts) for rival in rivals])
-        return found.sort_values("score", ascending=False, kind="stable").drop_duplicates(["layer", "token"])
+        common, parts = np.zeros(len(self.token)), []
+        for rival in rivals:
+            could, has = self._could_take(rival)
+            parts.append(self._weigh(rival, could, has, contexts))
+            np.maximum.at(common, *self._link_shares(rival, could, contexts[0]))
+        found = pd.concat(parts)
+        # Most occurrences of a word may be unlinked only because their pairs lack its translation. That is
+        # no argument against a link that is commonly made where the translation is there.
+        found["score"] *= 1 - np.where(found.pop("lexical"), 0, common[found.pop("row")])
+        found = found[found["score"] >= FLOOR].sort_values("score", ascending=False, kind="stable")
+        return found.drop_duplicates(["layer", "token"])
+
+    def _link_shares(self, rival: Ints, could: Bools, word: Ints) -> tuple[Ints, Floats]:
+        """The rows that have their rival's link, and the share of the others that could have it and do."""
+        rows = np.flatnonzero(could & (self.codes[self.treatment[rival]] < 0))
+        wanted = self.treatment[rival[rows]]
+        group, exact = pd.factorize(word[rows] << 32 | wanted)[0], self.treatment[rows] == wanted
+        share = (np.bincount(group, exact) - 1) / (np.bincount(group) - 1 + PRIOR)
+        return rows[exact], share[group[exact]]
 
     def _rivals(self, context: Ints, many: int) -> Iterator[Ints]:
         """For each row, a row with the same context and its commonest treatment, or -1; then the next."""
@@ -137,9 +156,8 @@ class Batch:
             could[rows] &= beside & (side.word(self.token[rows], away) >= 0)
         return could, has
 
-    def _weigh(self, rival: Ints, contexts: list[Ints]) -> pd.DataFrame:
+    def _weigh(self, rival: Ints, could: Bools, has: Bools, contexts: list[Ints]) -> pd.DataFrame:
         """The rows that differ from their rival, where the evidence is for the rival."""
-        could, has = self._could_take(rival)
         rows = np.flatnonzero(could)
         wanted, has, layer = self.treatment[rival[rows]], has[rows], self.layer[rows]
         exact = self.treatment[rows] == wanted
@@ -160,15 +178,18 @@ class Batch:
         # The context to show is the one that weighed most, and of equals the widest.
         level = len(CONTEXTS) - 1 - (WEIGHTS[:-1, None] * counts[:, 0])[::-1].argmax(0)
         found = {
+            "row": rows,
+            "lexical": self.codes[wanted[odd]] < 0,
             "side": self.side.side,
             "layer": self.layer[rows],
             "token": self.token[rows],
             "rival_layer": self.layer[rival[rows]],
             "rival": self.token[rival[rows]],
             "score": estimate[by, columns].astype(float),
-            "habit": (estimate[0] < 0.5) & (totals[1, 0] > PRIOR),
+            "habit": (estimate[0] < FLOOR) & (totals[1, 0] > PRIOR),
             "level": level,
             "support": counts[level, 0, columns],
             "of": counts[level, 1, columns],
         }
-        return pd.DataFrame(found)[estimate[by, columns] >= 0.5]
+        frame = pd.DataFrame(found)
+        return frame[frame["score"] >= FLOOR]

@@ -48,7 +48,7 @@ def summarised(frame: pd.DataFrame, *keys: str) -> pd.DataFrame:
     summary = grouped.size().rename("count").reset_index()
     places, row = places_of(frame)
     summary.attrs = frame.attrs
-    return summary.assign(**places.grouped(grouped.ngroup().to_numpy(np.int64)[row], len(summary)))
+    return summary.assign(**places.grouped(np.asarray(grouped.ngroup(), np.int64)[row], len(summary)))
 
 
 def tooltips(frame: pd.DataFrame, names: Sequence[str]) -> list[alt.Tooltip]:

@@ -164,6 +164,11 @@ def test_a_word_whose_translation_is_taken_by_its_twin_is_not_inconsistent():
     assert analysis.inconsistencies(corpus, "gold").empty
 
 
+def test_a_link_that_is_made_wherever_it_can_be_is_not_inconsistent():
+    corpus = corpus_of(["的 ||| x"] * 40 + ["的 ||| of"] * 8, gold=[""] * 40 + ["0-0"] * 8)
+    assert analysis.inconsistencies(corpus, "gold").empty
+
+
 def test_a_habit_of_one_annotator_is_found_against_the_others():
     text = [f"w{k} ||| the n{k}" for k in range(5)]
     corpus = corpus_of(text, A=["0-0 0-1"] * 5, B=["0-0 0-1"] * 5, C=["0-1"] * 5)
