@@ -64,7 +64,7 @@ def progress_chart(result: Grade | ClassReport, *, width: int = 560) -> alt.Laye
     ]
     chart = alt.LayerChart(layer=[_band("y"), _mark("y", lesson.pass_mark), *marks])
     return theme.styled(
-        chart.properties(title=alt.Title("Progress", subtitle=subtitle), width=width, height=190)
+        chart.properties(title=alt.Title("Progress", subtitle=subtitle, offset=12), width=width, height=190)
     )
 
 

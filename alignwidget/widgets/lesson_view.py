@@ -47,8 +47,10 @@ def _feedback(sitting: Sitting) -> dict[str, Any] | None:
     def listed(links: frozenset[Link]) -> list[dict[str, Any]]:
         return [{"cell": link, "planted": link in exercise.planted} for link in sorted(links)]
 
+    # A prealigned link that was left alone has no type yet, and stands for the default.
+    usual, types = sitting.lesson.scheme.default_type, answer.types
     labels = [
-        (cell, answer.types.get(cell), kind) for cell, kind in gold.types.items() if cell in answer.marks
+        (cell, types.get(cell, usual), kind) for cell, kind in gold.types.items() if cell in answer.marks
     ]
     labels += [(cell, answer.tags.get(cell), tag) for cell, tag in gold.tags.items()]
     return {

@@ -94,7 +94,7 @@ def test_practice_from_the_link_to_the_class_report(follow, tmp_path):
     trainee.at("feedback", "3 links to mend")
     verdicts = [trainee.links(f"[data-shape={shape}]") for shape in ("right", "wrong", "missed")]
     assert verdicts == [{(0, 0), (2, 3)}, {(1, 2)}, {(2, 2), (3, 1)}]
-    expect(screen.locator("[data-verdict=wrong]")).to_contain_text("把 – the planted")
+    expect(screen.locator("[data-verdict=wrong]")).to_contain_text("把 – the (planted)")
     expect(screen.locator(".aw-why[data-missed=true]")).to_contain_text("Nothing translates it.")
     assert len(heard_gold(trainee)) == 4  # so the check above can fail
 
@@ -188,6 +188,6 @@ def test_the_onboarding_notebook_keeps_work_when_its_kernel_dies(lab, tmp_path):
     links = trainee.links()
     psutil.Process(notebook.eval("__import__('os').getpid()")).kill()
     expect(notebook.page.get_by_text("Kernel Restarting")).to_be_visible()
-    notebook.page.get_by_role("button", name="Ok").click()
+    notebook.page.get_by_role("button", name="Ok", exact=True).click()
     (draft,) = Work.load(trainee.download(tmp_path), lesson).drafts
     assert draft.answer(lesson).links == links

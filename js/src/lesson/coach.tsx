@@ -85,7 +85,7 @@ function Words({ editor, at, note }: { editor: Controller; at: WireCell; note?: 
       {left !== undefined && <bdi>{visible(left)}</bdi>}
       {left !== undefined && right !== undefined && " – "}
       {right !== undefined && <bdi>{visible(right)}</bdi>}
-      {note && <span class="aw-muted"> {note}</span>}
+      {note && <span class="aw-muted"> ({note})</span>}
     </button>
   );
 }
