@@ -14,7 +14,7 @@ import numpy as np
 
 from alignwidget.core.errors import InputError
 from alignwidget.core.marks import Status
-from alignwidget.core.ragged import Ints, gather, offsets_of
+from alignwidget.core.ragged import Floats, Ints, gather, offsets_of
 from alignwidget.core.shapes import groups
 from alignwidget.core.table import COLUMNS, NONE, LinkTable
 from alignwidget.core.tokens import MAX_TOKENS
@@ -83,8 +83,10 @@ class LinkBuilder:
             "probability": np.array(scores, np.float32),
         }
 
-    def add(self, cells: str | Sequence[str], lines: int | Sequence[int]) -> None:
-        """Add pairs from their items: a block of lines, or a string for each pair."""
+    def add(
+        self, cells: str | Sequence[str], lines: int | Sequence[int], scores: Floats | None = None
+    ) -> None:
+        """Add pairs from their items: a block of lines, or a string for each pair. `scores` go by item."""
         block = cells if isinstance(cells, str) else "\n".join([*cells, ""])
         if not block:
             return
@@ -104,13 +106,20 @@ class LinkBuilder:
         if new:
             arrays = self._arrays(new)
             self._known = {name: np.concatenate([old, arrays[name]]) for name, old in self._known.items()}
-        self._expand(self._known, ids, pair, numbers)
+        self._expand(self._known, ids, pair, numbers, scores)
 
     def add_items(self, items: Sequence[Item], pair: Sequence[int], lines: Sequence[int | None]) -> None:
         """Add one pair for each of `lines` from items that are parsed already. `pair` counts from 0."""
         self._expand(self._arrays(items), np.arange(len(items)), np.array(pair, np.int32), lines)
 
-    def _expand(self, known: dict[str, Any], ids: Ints, pair: Ints, lines: Sequence[int | None]) -> None:
+    def _expand(
+        self,
+        known: dict[str, Any],
+        ids: Ints,
+        pair: Ints,
+        lines: Sequence[int | None],
+        scores: Floats | None = None,
+    ) -> None:
         sizes = known["n_sources"] * known["n_targets"]
         counts = np.bincount(pair, sizes[ids], len(lines)).astype(np.int64)
         check_counts(self.file, counts, lines)
@@ -129,10 +138,10 @@ class LinkBuilder:
             offsets, to = gather(offsets_of(known["n_targets"]), ids[owner])
             source, target = np.repeat(known["sources"][at], np.diff(offsets)), known["targets"][to]
             owner = np.repeat(owner, np.diff(offsets))
-            ids, pair = ids[owner], pair[owner]
+            ids, pair, scores = ids[owner], pair[owner], None if scores is None else scores[owner]
         labels = {name: known[name][ids] for name in ("possible", "type") if known[name].any()}
-        if not np.isnan(known["probability"]).all():
-            labels["probability"] = known["probability"][ids]
+        if scores is not None or not np.isnan(known["probability"]).all():
+            labels["probability"] = known["probability"][ids] if scores is None else scores
         # Sorted a block at a time, which is quicker and leaner than all at once.
         table = LinkTable.build(len(lines), pair, source, target, **labels)
         self._parts.append({name: getattr(table, name) for name in ("source", "target", *labels)})

@@ -141,8 +141,10 @@ def read(file: File, options: Options) -> Content:
     waiting: list[tuple[str, str, str]] = []
 
     def flush() -> None:
-        for k, add in enumerate((texts[0].add, texts[1].add, links.add)):
-            add([each[k] for each in waiting], lines[len(lines) - len(waiting) :])
+        numbers = lines[len(lines) - len(waiting) :]
+        for k, text in enumerate(texts):
+            text.add([each[k] for each in waiting], numbers)
+        links.add([each[2] for each in waiting], numbers)
         waiting.clear()
 
     for pair, (start, block_lines) in enumerate(_blocks(file)):

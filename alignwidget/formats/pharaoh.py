@@ -2,8 +2,10 @@
 
 import math
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
+
+import numpy as np
 
 from alignwidget.core.table import NONE
 
@@ -16,6 +18,8 @@ from .sentences import as_lines
 NUMBER = r"[-+]?(?:[0-9]++\.?[0-9]*+|\.[0-9]++)(?:[eE][-+]?[0-9]++)?"
 _SIDE = r"[0-9]++(?:,[0-9]++)*+|NULL"
 ITEM = re.compile(rf"({_SIDE})([-?pPsS])({_SIDE})(?:-([PSps]))?(?:[-:]({NUMBER})(?::{NUMBER})?)?")
+_PLAIN = re.compile(r"[0-9]+[-?p][0-9]+")
+_SCORE = re.compile(r"[-:](?<=[0-9][-:])([0-9]?\.[0-9]++(?:[eE]-[0-9]++)?)(?=[ \n])")
 _ID = re.compile(r" *([^\t ]+) *\t")
 
 
@@ -43,6 +47,18 @@ def parse(word: str) -> Item:
     left, sign, right, letter, number = match.groups()
     possible = sign in "?pP" or letter in ("P", "p")
     return Item(_side(left), _side(right), possible, None, math.nan if number is None else score(number))
+
+
+def _add(builder: LinkBuilder, block: str, lines: int | Sequence[int]) -> None:
+    """Where every link has a plain score, the scores are taken off first, so that the items repeat."""
+    if "." in block:
+        parts = _SCORE.split(block)
+        bare, scores = "".join(parts[0::2]), parts[1::2]
+        words = bare.split()
+        if len(words) == len(scores) and all(map(_PLAIN.fullmatch, set(words))):
+            builder.add(bare, lines, np.fromiter(map(score, scores), np.float32))
+            return
+    builder.add(block, lines)
 
 
 def is_links(cell: str) -> bool:
@@ -78,10 +94,10 @@ def read(file: File, options: Options) -> Content:
                 ids.append(name.strip())
                 lines.append(number)
                 cells.append(cell)
-            builder.add(cells, lines[done:])
+            _add(builder, "\n".join([*cells, ""]), lines[done:])
     else:
         for first, block in file.blocks():
-            builder.add(block, first)
+            _add(builder, block, first)
     content = Content(table=builder.build(), ids=ids, lines=lines)
     content.place = lambda pair, i, j: (n := content.line(pair), builder.find(file.line(n), i, j))
     return content

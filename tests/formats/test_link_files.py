@@ -146,3 +146,9 @@ def test_naacl_gold_for_the_start_of_a_corpus_leaves_the_rest_absent(file):
 def test_many_strays_are_a_wrong_file(file):
     with pytest.raises(aw.InputError, match=r"line 1: link '1 5 1'.*transposed"):
         aw.read_links(file("l", "1 5 1\n2 4 2\n3 3 1\n"), WIDE)
+
+
+@pytest.mark.parametrize("last", ["0-0:0.125", "0-0", "0-0:1", "0-0,1:0.125"])
+def test_each_score_stays_with_its_link(file, last):
+    layer = aw.read_links(file("l", f"1-4:0.5 0?2-.25\n\n1-1:0.75 {last}\n"), WIDE)
+    assert (layer[0].probabilities, layer[2].probabilities[1, 1]) == ({(0, 2): 0.25, (1, 4): 0.5}, 0.75)
