@@ -21,6 +21,7 @@ if TYPE_CHECKING:
 Scorable = Alignment | Layer | LinkTable
 WORK_WEIGHT = 2.0
 """What removing a wrong link is assumed to cost, where adding a missing one costs 1."""
+_STRETCH = 2_000  # pairs counted at once: so few that their arrays stay in the cache of the processor
 
 
 def _ratio(top: ArrayLike, bottom: ArrayLike) -> Floats:
@@ -84,6 +85,14 @@ def _count_groups(predicted: LinkTable, gold: LinkTable) -> Counts:
     return Counts(*(np.bincount(each, minlength=gold.n_pairs) for each in chosen))
 
 
+def _count_links(predicted: LinkTable, gold: LinkTable) -> Counts:
+    at, sure = predicted.locate(gold), ~gold.possible
+    in_sure = np.append(sure, False)[at]
+    return Counts(
+        np.diff(predicted.offsets), gold.count(sure), predicted.count(in_sure), predicted.count(at >= 0)
+    )
+
+
 def _tables(predicted: Scorable, gold: Scorable) -> tuple[LinkTable, LinkTable]:
     for given in (predicted, gold):
         if not isinstance(given, Scorable):
@@ -110,19 +119,16 @@ def count(
     ours, theirs = _tables(predicted, gold)
     scored = ours.usable & theirs.usable
 
-    def counted(table: LinkTable) -> LinkTable:
-        rows = scored[table.pair]
+    def counted(table: LinkTable, start: int) -> LinkTable:
+        part = table.stretch(start, start + _STRETCH)
+        rows = scored[start : start + _STRETCH][part.pair]
         if not not_translated:
-            rows &= table.is_word
-        return table.where(rows if possible else rows & ~table.possible)
+            rows &= part.is_word
+        return part.where(rows if possible else rows & ~part.possible)
 
-    ours, theirs = counted(ours), counted(theirs)
-    if coarse:
-        return _count_groups(ours, theirs), scored
-    at = ours.locate(theirs)
-    sure = ~theirs.possible
-    in_sure = np.append(sure, False)[at]
-    return Counts(np.diff(ours.offsets), theirs.count(sure), ours.count(in_sure), ours.count(at >= 0)), scored
+    tally = _count_groups if coarse else _count_links
+    parts = [tally(counted(ours, k), counted(theirs, k)) for k in range(0, len(scored) or 1, _STRETCH)]
+    return Counts(*map(np.concatenate, zip(*parts, strict=True))), scored
 
 
 @dataclass(frozen=True, repr=False)

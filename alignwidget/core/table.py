@@ -181,6 +181,12 @@ class LinkTable:
         offsets, rows = gather(self.offsets, pairs)
         return replace(self, offsets=offsets, status=self.status[pairs], **self._columns(rows))
 
+    def stretch(self, start: int, stop: int) -> "LinkTable":
+        """Consecutive pairs, renumbered from 0. Nothing is copied."""
+        offsets = self.offsets[start : stop + 1]
+        rows = self._columns(slice(offsets[0], offsets[-1]))
+        return replace(self, offsets=offsets - offsets[0], status=self.status[start:stop], **rows)
+
     def put(self, pairs: Ints, other: "LinkTable") -> "LinkTable":
         """A copy in which `pairs` are replaced by the pairs of `other`, in order."""
         index = np.arange(self.n_pairs)

@@ -37,6 +37,14 @@ def test_counts_equal_those_of_plain_sets(pairs, coarse, possible, not_translate
     assert [got.predicted, got.sure, got.matched_sure, got.matched_possible] == expected
 
 
+def test_a_long_corpus_counts_each_pair_once():
+    gold = Alignment("a b", "x y", "0-0 1-1")
+    ours = Layer.from_alignments([gold, gold.unlink(0, 0), gold.replace(status="rejected")] * 1500)
+    for coarse in (False, True):
+        got = score(ours, Layer.from_alignments([gold] * 4500), coarse=coarse)
+        assert (got.matched_sure, got.sure, got.rejected) == (4500, 6000, 1500)
+
+
 def test_formulas_on_a_case_worked_out_on_paper():
     gold = Alignment("a b c d", "w x y z", "0-0 1-1 2-2 3-3 0?1")
     got = score(gold.replace(links="0-0 0-1 3-0"), gold)
