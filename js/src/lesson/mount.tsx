@@ -63,6 +63,7 @@ export function mountLesson(el: HTMLElement, model: AnyModel, course: Course): (
     shown = view.key;
     options.doneLabel = doneLabel(view);
     course.changed();
+    if (arriving) course.clock.tick(); // reading a pair before the first click is work too
     if (arriving && focused) top.scrollIntoView({ block: "nearest" });
     // The keyboard follows the trainee, but a screen that has only just appeared takes nothing.
     if (editing && arriving && (focused || document.activeElement === document.body)) {
@@ -78,6 +79,10 @@ export function mountLesson(el: HTMLElement, model: AnyModel, course: Course): (
       signal: stop.signal,
     },
   );
+  // So is looking something up in the guidelines.
+  for (const name of ["pointermove", "wheel"]) {
+    guide.addEventListener(name, () => course.clock.tick(), { passive: true });
+  }
   // JupyterLab would take Enter from the name field and from the buttons.
   root.addEventListener("keydown", (event) => {
     if (event.key === "Enter" && !event.shiftKey && !event.ctrlKey) event.stopPropagation();
