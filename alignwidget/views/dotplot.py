@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 import altair as alt
 import numpy as np
 
-from .theme import BLUE, LIT, styled
+from .theme import BLUE, PAPER, styled
 
 if TYPE_CHECKING:
     from alignwidget.aligners.documents import KVec
@@ -36,7 +36,8 @@ def dot_plot(found: "KVec", *, top: int | None = 500, size: int = 480) -> alt.Ch
         squares = corners.value_counts(sort=False).reset_index(name="dots")
         for side, step, length in zip(("source", "target"), steps, found.lengths, strict=True):
             squares[f"{side}_end"] = (squares[f"{side}_position"] + step).clip(upper=length)
-        colour = alt.Color("dots:Q", title="Dots").scale(type="sqrt", range=[LIT, BLUE])
+        darkest = float(squares["dots"].quantile(0.995))
+        colour = alt.Color("dots:Q", title="Dots").scale(domain=[0, darkest], range=[PAPER, BLUE], clamp=True)
         chart = alt.Chart(squares).mark_rect()
         chart = chart.encode(x, y, colour, x2="source_end:Q", y2="target_end:Q", tooltip=["dots:Q"])
     shown = len(found.lexicon.iloc[:top])

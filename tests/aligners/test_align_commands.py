@@ -97,7 +97,8 @@ def test_bad_input_gives_one_message_and_no_file(tmp_path, line, message):
 )
 def test_word_lists_are_read_as_people_save_them(words):
     assert (
-        run("align pair --word-list words", pair="Tür rot ||| red door\n", words=words).stdout == "0-1 1-0\n"
+        run("align pair --word-list words --threshold 0.5", pair="Tür rot ||| red door\n", words=words).stdout
+        == "0-1 1-0\n"
     )
 
 

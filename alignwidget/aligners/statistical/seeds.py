@@ -72,4 +72,4 @@ def seed_counts(source: Sentences, target: Sentences, sizes: list[int]) -> Count
     counts = np.zeros((len(entry), 4), np.float32)
     counts[:, 0], counts[:, 1] = _WEIGHT / m[entry], _WEIGHT / n[entry]
     empty = Counts.none()
-    return Counts(Pairs(words, counts).merged(sizes), empty.habits, empty.jumps)
+    return Counts(Pairs(words.astype(np.int32), counts).merged(sizes), empty.habits, empty.jumps)

@@ -15,7 +15,7 @@ from alignwidget.core.ragged import Floats, Ints, gather, offsets_of
 
 from .kernels import layout as at
 from .kernels import sweep
-from .kernels.batches import workspace
+from .kernels.batches import room, workspace
 from .kernels.lanes import WIDTH
 from .kernels.outputs import FEATURES, HABITS, SHORT
 
@@ -42,7 +42,7 @@ class Sentences(NamedTuple):
 
     def take(self, pairs: Ints) -> "Sentences":
         offsets, places = gather(self.offsets, pairs)
-        return Sentences(self.words[places], offsets)
+        return Sentences(self.words[places].astype(np.int32, copy=False), offsets)
 
 
 class Swept(NamedTuple):
@@ -83,8 +83,8 @@ class Shard:
             items = np.minimum(items, 1.1 * (m + n) / floors + 1).astype(np.int64)
         columns = {sweep.COUNTS: (2, 4), sweep.CANDIDATES: (3, FEATURES), sweep.MATRICES: (0, 4)}
         integers, floats = columns.get(job, (0, 0))
-        numbers = np.empty((items.sum(), integers), np.int32)
-        values = np.empty((items.sum(), floats), np.float32)
+        numbers = room(int(items.sum()), integers, np.int32)
+        values = room(int(items.sum()), floats, np.float32)
         habits = tuple(np.empty((len(text.words), HABITS), np.float32) for text in texts)
         tallies = tuple(np.zeros_like(side.jumps) for side in parameters.sides)
         memory = workspace(cells, int(batches.max()), self.lanes)

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from alignwidget.core.ragged import Ints, offsets_of
+from alignwidget.core.ragged import Ints
 from alignwidget.core.text import Text
 from alignwidget.core.tokens import is_empty_category
 
@@ -24,12 +24,18 @@ class Encoded(NamedTuple):
     """One side of a corpus without its empty categories."""
 
     sentences: Sentences
-    positions: Ints | None
-    """Each token's index in its whole sentence. None when nothing is hidden."""
+    gaps: Ints
+    """For each hidden token, how many of the text's other tokens come before it."""
+    offsets: Ints
+    """Those of the whole text."""
 
     def restore(self, pairs: Ints, tokens: Ints) -> Ints:
         """The indices in the user's sentences of these tokens of these pairs."""
-        return tokens if self.positions is None else self.positions[self.sentences.offsets[pairs] + tokens]
+        if not len(self.gaps):
+            return tokens
+        places = self.sentences.offsets[pairs] + tokens
+        restored: Ints = places + np.searchsorted(self.gaps, places, "right") - self.offsets[pairs]
+        return restored
 
 
 @dataclass(frozen=True, eq=False)
@@ -78,13 +84,11 @@ def occurrences(numbers: Ints, size: int) -> Ints:
 
 
 def _hide(text: Text, numbers: Ints) -> Encoded:
-    words = np.empty(len(text.ids), np.int32)
-    for first in range(0, len(words), _PART):
-        words[first : first + _PART] = numbers.take(text.ids[first : first + _PART])
-    if words.all():
-        return Encoded(Sentences(words, text.offsets), None)
-    shown = words > 0
-    positions = np.arange(len(words)) - np.repeat(text.offsets[:-1], text.lengths)
-    return Encoded(
-        Sentences(words[shown], offsets_of(shown)[text.offsets]), positions[shown].astype(np.int32)
-    )
+    if numbers.max(initial=0) < 1 << 16:
+        numbers = numbers.astype(np.uint16)  # type: ignore[assignment]
+    parts = [numbers.take(text.ids[first : first + _PART]) for first in range(0, len(text.ids) + 1, _PART)]
+    hidden = np.concatenate([np.flatnonzero(part == 0) + k * _PART for k, part in enumerate(parts)])
+    for k, part in enumerate(parts):
+        parts[k] = part[part > 0]
+    shown = Sentences(np.concatenate(parts), text.offsets - np.searchsorted(hidden, text.offsets))
+    return Encoded(shown, hidden - np.arange(len(hidden)), text.offsets)

@@ -10,6 +10,7 @@ from . import layout as at
 from .lanes import BLOCK, WIDTH, Strip, advance, collect, pointer, spread, width_of
 
 GRIDS = 7
+_LARGE = 9_000_000
 _MARGIN = at.REACH + 2
 # Vectors, and integers for each lane, that a side needs for each of its positions.
 _SIDE_VECTORS = at.PROFILE + 5 * BLOCK + 1
@@ -38,11 +39,21 @@ class BatchSide(NamedTuple):
     """The first vector that this side does not use."""
 
 
+def room(rows: int, columns: int, dtype: Any) -> Any:
+    """A scratch array.
+
+    Allocators take a very large block straight from the system and hand it straight back, and only the
+    pages that are written count. A block of a few megabytes would stay with its thread for good.
+    """
+    size = rows * columns
+    return np.empty(max(size, _LARGE) if size > _LARGE // 64 else size, dtype)[:size].reshape(rows, columns)
+
+
 def workspace(cells: int, longest: int, lanes: int) -> tuple[Any, Any]:
     """Scratch memory for batches of up to `cells` cells, borders included."""
     positions = longest + 2 * _MARGIN
     size = (GRIDS * cells + (2 * _SIDE_VECTORS + 3) * positions) * lanes
-    floats = np.empty(size + WIDTH, np.float32)
+    floats = room(size + WIDTH, 1, np.float32).ravel()
     aligned = floats[-floats.ctypes.data % 64 // 4 :][:size]
     integers = np.zeros((2, _SIDE_INTEGERS * positions * lanes), np.int32)
     return aligned if lanes == 1 else aligned.reshape(-1, lanes), integers

@@ -68,9 +68,10 @@ class Lexicon(NamedTuple):
         rows, size = np.zeros((sizes[0], 2), np.int32), 0
         while not size:
             room *= 8
-            slots = np.zeros(room, np.int64)
+            slots = np.empty(room, np.int64)
+            slots[0] = 0
             size = hashing.fill(entries, used, rows, slots)
-        return Lexicon(rows, slots[:size]), totals
+        return Lexicon(rows, slots[:size].copy()), totals
 
 
 @kernel
