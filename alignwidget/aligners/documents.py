@@ -123,7 +123,7 @@ def kvec(
 
     rows, columns = sides[0].vectors(k, band), sides[1].vectors(k, band)
     in_source, in_target, columns = rows.sum(axis=1), columns.sum(axis=1), columns.T.tocsr()
-    found, step = [], max(1, _CELLS // max(1, np.count_nonzero(in_target)))
+    found, step = [], max(1, _CELLS // max(1, int(np.count_nonzero(in_target))))
     used = np.flatnonzero(in_source)
     for chosen in np.split(used, range(step, len(used), step)):
         shared = (rows[chosen] @ columns).tocoo()

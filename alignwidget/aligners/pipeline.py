@@ -23,9 +23,9 @@ from .decoder import Objective, choose_threshold, decode
 from .jit import announcing_compilation
 from .saved import SavedRun
 from .statistical.model import Direction, StatisticalModel
-from .statistical.seeds import WordList
 from .statistical.settings import Method
 from .statistical.shards import MAX_WORDS
+from .word_lists import WordList
 from .workers import Workers, connect, progress_bar
 
 if TYPE_CHECKING:

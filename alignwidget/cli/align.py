@@ -7,6 +7,7 @@ from typing import Any
 
 import click
 
+from alignwidget.aligners.word_lists import read_word_list
 from alignwidget.core.errors import InputError
 from alignwidget.formats import flags, read, read_links, write_links
 
@@ -47,6 +48,14 @@ OUTPUT = click.option(
 @click.option("--gold-base", type=BASE, metavar="0|1", help="The index of GOLD's first token.")
 @click.option("--gold-first", type=SIDE, help="Whose index GOLD gives first.")
 @click.option("--extra", type=FILE, multiple=True, help="More text to train on, in one file with both sides.")
+@click.option(
+    "--extra-files",
+    type=FILE,
+    multiple=True,
+    nargs=2,
+    metavar="SOURCE TARGET",
+    help="The same, in two files.",
+)
 @click.option("--word-list", type=FILE, help="Known translations: source, a tab, target.")
 @click.option(
     "--method",
@@ -87,6 +96,7 @@ def command(
     gold_base: int | None,
     gold_first: Any,
     extra: tuple[Path, ...],
+    extra_files: tuple[tuple[Path, Path], ...],
     word_list: Path | None,
     shape: Any,
     tokenize: tuple[str, str] | None,
@@ -99,7 +109,8 @@ def command(
     TEXT alone has `source ||| target` or two tab-separated columns on each line. With TARGET, it is the
     source. The output is Pharaoh: zero-based, source first, line N for pair N.
     """
-    inputs = [text, target, learn_from, word_list, *extra]
+    more = [*((path,) for path in extra), *extra_files]
+    inputs = [text, target, learn_from, word_list, *(path for files in more for path in files)]
     check_destinations([output, options["save_model"], options["save_scorer"]], inputs)
     check_destinations([output], [options["load_model"], options["scorer"]])
     how: dict[str, Any] = {"encoding": encoding}
@@ -107,7 +118,7 @@ def command(
         how["tokenize"] = [None if language == "-" else language for language in tokenize]
     with flags():
         corpus = read(text, target, **how)
-        options["extra"] = [read(path, **how) for path in extra]
+        options["extra"] = [read(*files, **how) for files in more]
     if learn_from:
         with flags("gold-"):
             options["learn_from"] = read_links(
@@ -121,7 +132,6 @@ def command(
     gc.disable()
     try:
         from alignwidget.aligners.pipeline import prealign
-        from alignwidget.aligners.statistical.seeds import read_word_list
     finally:
         gc.freeze()
         gc.enable()

@@ -42,4 +42,5 @@ def dot_plot(found: "KVec", *, top: int | None = 500, size: int = 480) -> alt.Ch
         chart = chart.encode(x, y, colour, x2="source_end:Q", y2="target_end:Q", tooltip=["dots:Q"])
     shown = len(found.lexicon.iloc[:top])
     title = alt.Title("Where translations occur", subtitle=f"{shown:,} word pairs, {len(dots):,} dots")
-    return styled(chart.properties(width=size, height=size, title=title))
+    sized: alt.Chart = chart.properties(width=size, height=size, title=title)
+    return styled(sized)

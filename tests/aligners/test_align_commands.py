@@ -92,6 +92,7 @@ def test_bad_input_gives_one_message_and_no_file(tmp_path, line, message):
     [
         "\ufeffsource\ttarget\r\nrot\tred\t3.2\r\n\r\nTür\tdoor\r\n",
         "rot  red\nTür door",
+        "Target\tSource\nred\trot\ndoor\tTür\n",
         "rot ||| red\nTür ||| door\n",
     ],
 )
@@ -100,6 +101,28 @@ def test_word_lists_are_read_as_people_save_them(words):
         run("align pair --word-list words --threshold 0.5", pair="Tür rot ||| red door\n", words=words).stdout
         == "0-1 1-0\n"
     )
+
+
+def test_a_word_list_that_runs_the_other_way_is_pointed_out():
+    result = run("align pair --word-list words", pair="Tür rot ||| red door\n", words="red\trot\n")
+    assert "the word list seems to have the target first" in result.stderr
+
+
+def test_extra_text_comes_in_one_file_or_two(text):
+    aw.write(text[:5], "tiny")
+    aw.write(text, "a", "b")
+    one, two = run("align tiny --extra text"), run("align tiny --extra-files a b")
+    assert one.stdout == two.stdout != run("align tiny").stdout
+    assert one.stdout.count("\n") == 5
+
+
+def test_gold_for_the_first_pairs_is_learned_from_and_saved():
+    aw.write(tiny := made_up(12), "tiny")
+    aw.write_links(tiny["gold"][:4], "gold")
+    first = run("align tiny --learn-from gold --gold-base 0 --save-model m --save-scorer s")
+    assert first.stdout.count("\n") == 12
+    assert first.stdout == run("align tiny --load-model m").stdout == run("align tiny --load-scorer s").stdout
+    assert first.stdout != run("align tiny").stdout
 
 
 def test_kvec_writes_a_word_list_and_a_plot(text, tmp_path):

@@ -11,6 +11,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from alignwidget.aligners.jit import announcing_compilation
+from alignwidget.aligners.word_lists import WordList, check_direction, entries
 from alignwidget.aligners.workers import Workers, progress_bar
 from alignwidget.core.errors import InputError
 from alignwidget.core.files import PathLike
@@ -60,7 +61,7 @@ class StatisticalModel:
         method: Method = "default",
         agreement: bool | None = None,
         extra: Iterable[Bitext] = (),
-        word_list: seeds.WordList | None = None,
+        word_list: WordList | None = None,
         workers: Workers | None = None,
         progress: bool = False,
     ) -> "StatisticalModel":
@@ -84,19 +85,20 @@ class StatisticalModel:
         corpus: Bitext,
         *,
         extra: Iterable[Bitext] = (),
-        word_list: seeds.WordList | None = None,
+        word_list: WordList | None = None,
         workers: Workers | None = None,
         progress: bool = False,
     ) -> "StatisticalModel":
         """A model that has learned this text too. The counts from earlier text stay as they are."""
         texts = [(each.source, each.target) for each in (corpus, *extra)]
-        listed = [] if word_list is None else [seeds.entries(word_list)]
+        listed = [] if word_list is None else [entries(word_list)]
         (source, sources), (target, targets) = (
             self.vocabularies[side].encode([pair[side] for pair in texts + listed]) for side in range(2)
         )
         with announcing_compilation():
             known = self.counts
             if listed:
+                check_direction(listed[0], texts[0])
                 words = sources.pop().sentences, targets.pop().sentences
                 known += seeds.seed_counts(*words, [len(source), len(target)])
             joined = (

@@ -85,7 +85,7 @@ def occurrences(numbers: Ints, size: int) -> Ints:
 
 def _hide(text: Text, numbers: Ints) -> Encoded:
     if numbers.max(initial=0) < 1 << 16:
-        numbers = numbers.astype(np.uint16)  # type: ignore[assignment]
+        numbers = numbers.astype(np.uint16)
     parts = [numbers.take(text.ids[first : first + _PART]) for first in range(0, len(text.ids) + 1, _PART)]
     hidden = np.concatenate([np.flatnonzero(part == 0) + k * _PART for k, part in enumerate(parts)])
     for k, part in enumerate(parts):

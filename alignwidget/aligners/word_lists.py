@@ -1,0 +1,68 @@
+"""Bilingual word lists, in the forms that users have them."""
+
+import os
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+from alignwidget.core.errors import InputError, notify
+from alignwidget.core.files import PathLike
+from alignwidget.core.text import Text
+from alignwidget.core.tokens import split_tokens
+
+#: Pairs of words or phrases, a dict, a DataFrame with the columns source and target, or a file.
+WordList = Iterable[Any] | Mapping[str, Any] | PathLike
+
+
+def read_word_list(path: PathLike, encoding: str = "utf-8") -> list[tuple[str, str]]:
+    """Read a source and a target from each line. A header may name their columns."""
+    from alignwidget.formats import csv_table, disk, messages
+
+    file, columns = disk.File(path, encoding), (0, 1)
+    found: list[tuple[str, str]] = []
+    for number, cells in csv_table.rows(file, "," if disk.suffix_of(path) == ".csv" else "\t"):
+        if not "".join(cells).strip(" "):
+            continue
+        if len(cells) == 1:
+            cells = cells[0].split(" ||| ") if " ||| " in cells[0] else list(split_tokens(cells[0]))
+            cells = cells if len(cells) == 2 else []
+        names = [cell.strip(" ").lower() for cell in cells]
+        if not found and {"source", "target"} <= set(names):
+            columns = names.index("source"), names.index("target")
+            continue
+        source, target = ("".join(cells[k : k + 1]).strip(" ") for k in columns)
+        if not (source and target):
+            line = messages.quote(file.line(number))
+            raise file.error(f"expected a source, a tab and a target, but found {line}", number)
+        found.append((source, target))
+    if not found:
+        raise file.error("the word list has no entries")
+    return found
+
+
+def entries(word_list: WordList) -> tuple[Text, Text]:
+    """The two sides of the list."""
+    if isinstance(word_list, str | os.PathLike):
+        word_list = read_word_list(word_list)
+    elif hasattr(word_list, "columns"):
+        frame: Any = word_list
+        if not {"source", "target"} <= set(frame.columns):
+            raise InputError(f"a word list needs the columns source and target, not {list(frame.columns)}")
+        word_list = zip(frame["source"], frame["target"], strict=True)
+    elif isinstance(word_list, Mapping):
+        word_list = [(k, v) for k, vs in word_list.items() for v in ([vs] if isinstance(vs, str) else vs)]
+    pairs = list(word_list)
+    for pair in pairs:
+        if not (isinstance(pair, tuple | list) and len(pair) == 2 and all(isinstance(w, str) for w in pair)):
+            raise InputError(f"an entry of a word list is a source and a target string, not {pair!r}")
+    return Text.from_sentences(pair[0] for pair in pairs), Text.from_sentences(pair[1] for pair in pairs)
+
+
+def check_direction(listed: tuple[Text, Text], text: tuple[Text, Text]) -> None:
+    """Say so if a word list seems to run the other way, since it would then quietly do nothing."""
+    ours, theirs = ([set(map(str.lower, side.vocabulary)) for side in sides] for sides in (listed, text))
+    straight, crossed = (len(ours[0] & a) + len(ours[1] & b) for a, b in (theirs, theirs[::-1]))
+    if crossed > 2 * straight:
+        notify(
+            f"the word list seems to have the target first: {straight:,} of its words are in the text, "
+            f"and {crossed:,} would be with its columns swapped"
+        )
