@@ -122,7 +122,7 @@ def draw(
         raise InputError(f"width must be at least {10 * _PIXELS_FOR_A_MARK} pixels, not {width}")
     marks, total = width // _PIXELS_FOR_A_MARK, len(paired)
     data = _leading_to(_levels(paired, marks, sort), comparison)
-    title = describe_axis(total, 1, sort)
+    title = describe_axis(total, 1, sort) + "; ▾ edited with gold visible" * bool(paired.gold_visible.any())
     names, reference = comparison.names, comparison.reference
     tag = f"_{next(_numbers)}"
     if total <= marks:

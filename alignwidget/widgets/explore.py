@@ -50,6 +50,7 @@ class Explorer(ChartHost):
         frames = [frame] if frame is not None else self._marks.frames if self._marks else []
         self._attrs = dict(frames[0].attrs) if frames else {}
         self._given = {role: name for role, name in given.items() if name is not None}
+        self._asked = given["layer"]
         self._tables = {} if frame is None else {"result": Table(frame)}
         self._editors: dict[tuple[str, str | None], Editor] = {}
         self._row: dict[str, Any] = {}
@@ -195,7 +196,8 @@ class Explorer(ChartHost):
 
     def _treat(self, treatment: str) -> None:
         rows = self.ticked
-        layer = self._given.get("layer") or (None if "layer" in rows else self.editor.layer)
+        # The hits' own layer, even if the user has since turned the matrix to another.
+        layer = self._asked or (None if "layer" in rows else self._attrs.get("layer") or self.editor.layer)
         with warnings.catch_warnings(record=True) as caught:
             warnings.simplefilter("always", Notice)
             changed = analysis.apply_treatment(self.corpus, rows, treatment, layer=layer)

@@ -15,6 +15,8 @@ if TYPE_CHECKING:
     from alignwidget.aligners.learned import LearningLoop
 
 SUGGESTED = 12
+FIRST_ROUND = 10
+"""As the loop has it. Asking the loop would load the aligners before there is anything to learn from."""
 _learners: "WeakValueDictionary[tuple[int, str, str], Learner]" = WeakValueDictionary()
 
 
@@ -57,6 +59,12 @@ class Learner:
             self._screens.pop(editor, None)
             if not self._screens and self._owns_loop and self.loop:
                 self.loop.close()
+
+    def pair_done(self) -> None:
+        """Start a round if one is due."""
+        done = self._corpus[self._layer].has_status("done").sum()
+        if done >= FIRST_ROUND and (self.loop is None or self.loop.due or self.loop.busy):
+            self.wake()
 
     def wake(self, *, force: bool = False) -> None:
         """Learn if enough pairs were done since the last round, or anyway with `force`. Returns at once."""

@@ -77,6 +77,7 @@ class Review(ChartHost):
                 )
             self._unsubscribe = self.corpus.subscribe(self._follow)
             editor.observe(self._follow_editor, ["pair", "pairs"])
+            editor.on_msg(self._catch_up)
             self.observe(self._follow_setting, list(_SETTINGS))
 
     def _can_learn(self, start_from: str) -> bool:
@@ -169,7 +170,7 @@ class Review(ChartHost):
             self._changed()
         ours = isinstance(event, Edited) and event.layer == self.editor.layer
         if self._learner and ours and any(change.edit.status is Status.DONE for change in event.changes):
-            self._learner.wake()
+            self._learner.pair_done()
 
     def _follow_editor(self, change: Mapping[str, Any]) -> None:
         with self.corpus.lock:
@@ -197,9 +198,16 @@ class Review(ChartHost):
                 self._listing = False
             self._changed()
 
+    def _catch_up(self, *_: object) -> None:
+        """Called once the editor has answered its view: the matrix comes first, and the charts after it."""
+        with self.corpus.lock:
+            if self._behind:
+                self._changed()
+
     def _changed(self) -> None:
         self._behind = True
-        if self._may_send and not self._listing and self.editor.layer in self.corpus:
+        waiting = self._listing or self.editor._receiving
+        if self._may_send and not waiting and self.editor.layer in self.corpus:
             self._may_send = self._behind = False
             self.send(self._panel())
 
@@ -278,6 +286,7 @@ class Review(ChartHost):
                 self._may_send = False
                 self._unsubscribe()
                 self.editor.unobserve(self._follow_editor, ["pair", "pairs"])
+                self.editor.on_msg(self._catch_up, remove=True)
                 if self._learner:
                     self._learner.leave(self.editor)
             self.editor.close()

@@ -77,7 +77,7 @@ def test_a_mark_opens_its_examples_with_the_cursor_on_the_link(lab):
     editor.expect_pair(pair)
     expect(editor.root).to_contain_text(f"{i}-{j}")
 
-    root.get_by_label("Layer").select_option("second")
+    root.get_by_label("Layer", exact=True).select_option("second")
     notebook.expect("[screen.editor.layer, screen.pair]", ["second", pair])
     expect(root.locator(".aw-editor")).to_have_count(1)
     editor.expect_links(notebook.eval(f"corpus['second'][{pair}].to_pharaoh()").replace("?", "-"))
@@ -90,7 +90,7 @@ def test_ticked_concordance_hits_are_treated_and_the_treatment_undone(lab):
     root = notebook.page.locator(".aw-explore")
     row = root.locator('[data-table="result"] tbody tr', has_text="linked to").first
     row.get_by_role("checkbox").click()
-    root.get_by_label("Treatment").select_option("not translated")
+    root.get_by_label("Treatment", exact=True).select_option("not translated")
     root.get_by_role("button", name="Apply").click()
     expect(root.get_by_role("status").first).to_contain_text("Changed")
     assert notebook.eval("list(corpus['gold']) != before")

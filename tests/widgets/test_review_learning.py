@@ -7,6 +7,7 @@ from stand_in_page import Browser
 
 import alignwidget as aw
 from alignwidget.aligners.learned import LearningLoop
+from alignwidget.widgets.loop import FIRST_ROUND
 
 
 @pytest.fixture
@@ -67,7 +68,10 @@ def test_edits_go_on_during_a_round_and_closing_gives_it_up(corpus):
 
 def test_too_few_done_pairs_are_explained(corpus):
     review = aw.review(corpus, "new", start_from="prealignment")
-    assert "starts at 10 done pairs" in review.learn()
+    corpus["new"][0] = corpus["gold"][0]
+    review._learner.wait()
+    assert review.loop is None
+    assert f"starts at {FIRST_ROUND} done pairs" in review.learn()
     review.close()
 
 

@@ -1,5 +1,6 @@
-import type { RenderProps } from "@anywidget/types";
+import type { InitializeProps, RenderProps } from "@anywidget/types";
 import { h } from "../shared/dom";
+import { surviveSlowStart } from "../shared/slow-start";
 import { followTheme } from "../shared/theme";
 import type { Spec } from "../vega/colours";
 import { Figure } from "./figure";
@@ -24,4 +25,4 @@ function render({ model, el, signal }: RenderProps): () => void {
   return followTheme(root, (dark) => figure.setDark(dark));
 }
 
-export default { render };
+export default { initialize: ({ model }: InitializeProps) => surviveSlowStart(model), render };

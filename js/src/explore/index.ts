@@ -1,8 +1,9 @@
-import type { RenderProps } from "@anywidget/types";
+import type { InitializeProps, RenderProps } from "@anywidget/types";
 import { createElement, render as paint } from "preact";
 import { Figure } from "../chart/figure";
 import { h } from "../shared/dom";
 import { keepKeys } from "../shared/keys";
+import { surviveSlowStart } from "../shared/slow-start";
 import { followTheme } from "../shared/theme";
 import { Screen } from "./screen";
 import type { Incoming, Send } from "./wire";
@@ -50,4 +51,4 @@ function render({ model, el, host, signal }: RenderProps): () => void {
   };
 }
 
-export default { render };
+export default { initialize: ({ model }: InitializeProps) => surviveSlowStart(model), render };

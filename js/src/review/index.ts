@@ -1,7 +1,8 @@
-import type { RenderProps } from "@anywidget/types";
+import type { InitializeProps, RenderProps } from "@anywidget/types";
 import { createElement, render as paint } from "preact";
 import { h } from "../shared/dom";
 import { keepKeys } from "../shared/keys";
+import { surviveSlowStart } from "../shared/slow-start";
 import { followTheme } from "../shared/theme";
 import { marksFor } from "./axis";
 import { LiveChart, listenForChoice } from "./charts";
@@ -66,9 +67,12 @@ async function render({ model, el, host, signal }: RenderProps): Promise<void> {
     }
     if (message.type !== "panel") return;
     send({ type: "seen" });
+    const moved = panel !== undefined && panel.pair !== message.pair;
     panel = message;
     root.classList.add("aw-live");
-    draw();
+    // The editor has just taken a new pair, which must not wait for the charts to be painted.
+    if (moved) requestAnimationFrame(() => setTimeout(draw));
+    else draw();
     // marimo drops what a background thread sends, so ask until that thread rests.
     clearTimeout(poll);
     if (panel.learning?.awake) poll = setTimeout(() => send({ type: "hello", marks }), POLL_MS);
@@ -103,4 +107,4 @@ async function render({ model, el, host, signal }: RenderProps): Promise<void> {
   send({ type: "hello", marks });
 }
 
-export default { render };
+export default { initialize: ({ model }: InitializeProps) => surviveSlowStart(model), render };
