@@ -62,6 +62,9 @@ def demo(*arguments: str) -> None:
 def test(*arguments: str) -> None:
     install_for_development()
     install_browser()
+    # Binder's environment is tested on its own version of Python. uv downloads that, unless it finds one.
+    others = sorted(Path.home().glob(".pyenv/versions/3.*/bin"))
+    os.environ["PATH"] = os.pathsep.join([os.environ["PATH"], *map(str, others)])
     run("npm", "test", "--silent", cwd=ROOT / "js")
     run("python", "-m", "pytest", *arguments)
 

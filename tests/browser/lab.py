@@ -5,6 +5,7 @@ import json
 import os
 import secrets
 import shutil
+import socket
 import subprocess
 import sys
 import time
@@ -87,7 +88,15 @@ class Lab:
             "IPYTHONDIR": str(home / "ipython"),
             "JUPYTER_TOKEN": self.token,
         }
-        options = ["--no-browser", "--allow-root", "--ip=127.0.0.1", "--port=0", "--expose-app-in-browser"]
+        with socket.create_server(("127.0.0.1", 0)) as probe:
+            port = probe.getsockname()[1]
+        options = [
+            "--no-browser",
+            "--allow-root",
+            "--ip=127.0.0.1",
+            f"--port={port}",
+            "--expose-app-in-browser",
+        ]
         options.append("--LabApp.extension_manager=readonly")  # the default one asks PyPI for its list
         with (home / "server.log").open("w") as log:
             self.process = subprocess.Popen(

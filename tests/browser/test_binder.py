@@ -2,12 +2,12 @@
 
 import os
 import shutil
-import subprocess
 import sys
 from pathlib import Path
 
 import psutil
 import pytest
+from environments import ROOT, run, uv
 from lab import Lab, until
 from trainee import stop_download_and_resume
 
@@ -18,7 +18,6 @@ pytestmark = [
     pytest.mark.skipif(sys.platform == "win32", reason="Binder runs postBuild as a Unix script"),
 ]
 
-ROOT = Path(__file__).parents[2]
 # What repo2docker 2026.4 has installed for Python 3.12 before it reads requirements.txt.
 BASE = [
     "jupyterlab==4.4.9",
@@ -29,39 +28,18 @@ BASE = [
 ]
 
 
-class BinderLab(Lab):
-    def __enter__(self):
-        super().__enter__()
-        # Asked for any free port, this version of the server does not say which one it took.
-        server = psutil.Process(self.process.pid)
-        ports = until(
-            lambda: [each.laddr.port for each in server.net_connections() if each.status == "LISTEN"]
-        )
-        self.url = f"http://127.0.0.1:{ports[0]}/"
-        return self
-
-
-def run(*command, **options):
-    done = subprocess.run(command, capture_output=True, text=True, **options)
-    assert done.returncode == 0, done.stdout + done.stderr
-    return done.stdout
-
-
 def build(repository, prefix):
-    uv = shutil.which("uv", path=os.pathsep.join([str(Path(sys.executable).parent), os.environ["PATH"]]))
-    if uv is None:
-        pytest.skip("needs uv, to find or fetch Python 3.12")
     version = (repository / "binder" / "runtime.txt").read_text().strip().removeprefix("python-")
-    run(uv, "venv", "--python", version, "--no-project", prefix)
+    uv("venv", "--python", version, "--no-project", prefix)
     python = str(prefix / "bin" / "python")
-    install = (uv, "pip", "install", "--python", python)
-    run(*install, *BASE, cwd=repository)
-    run(*install, "-r", "binder/requirements.txt", cwd=repository)
+    install = ("pip", "install", "--python", python)
+    uv(*install, *BASE, cwd=repository)
+    uv(*install, "-r", "binder/requirements.txt", cwd=repository)
     (script := repository / "binder" / "postBuild").chmod(0o755)
     run(
         script, cwd=repository, env=os.environ | {"PATH": f"{prefix / 'bin'}{os.pathsep}{os.environ['PATH']}"}
     )
-    return python, run(uv, "pip", "freeze", "--python", python).splitlines()
+    return python, uv("pip", "freeze", "--python", python).splitlines()
 
 
 def published_lesson(folder):
@@ -94,5 +72,5 @@ def test_a_trainee_can_work_on_binder_in_under_1_gb_with_no_model(write, browser
         assert memory < 1e9
 
     monkeypatch.setenv("PATH", f"{Path(python).parent}{os.pathsep}{os.environ['PATH']}")
-    servers = [BinderLab(browser, tmp_path / name, python) for name in ("first", "second")]
+    servers = [Lab(browser, tmp_path / name, python) for name in ("first", "second")]
     stop_download_and_resume(Lesson.shipped("zh"), servers, notebook, tmp_path, watch)

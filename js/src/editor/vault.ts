@@ -1,4 +1,5 @@
 // Edits that no project file holds yet, kept in the browser's storage.
+import { withStorage } from "../shared/storage";
 import type { Request } from "./wire";
 
 const PREFIX = "alignwidget/edit/";
@@ -18,26 +19,16 @@ export class Vault {
   /** False once the browser has refused to keep an edit. */
   working = true;
 
-  constructor(private storage: () => Storage = () => localStorage) {}
-
-  private attempt<T>(action: (storage: Storage) => T): T | undefined {
-    try {
-      return action(this.storage());
-    } catch {
-      return undefined; // storage is full, or forbidden in this frame
-    }
-  }
-
   private entries(): Entry[] {
-    const keys = this.attempt((s) => Object.keys(s).filter((key) => key.startsWith(PREFIX))) ?? [];
+    const keys = withStorage((s) => Object.keys(s).filter((key) => key.startsWith(PREFIX))) ?? [];
     return keys
-      .flatMap((key) => this.attempt((s): Entry => JSON.parse(s.getItem(key) ?? "")) ?? [])
+      .flatMap((key) => withStorage((s): Entry => JSON.parse(s.getItem(key) ?? "")) ?? [])
       .sort((a, b) => order(a.request, b.request));
   }
 
   keep(request: Request, confirmed = false): void {
     const put = () =>
-      this.attempt((s) => {
+      withStorage((s) => {
         s.setItem(PREFIX + request.id, JSON.stringify({ request, confirmed }));
         return true;
       }) ?? false;
@@ -48,7 +39,7 @@ export class Vault {
   }
 
   drop(request: Request): void {
-    this.attempt((s) => s.removeItem(PREFIX + request.id));
+    withStorage((s) => s.removeItem(PREFIX + request.id));
   }
 
   /** The kept edits of one text and layer, oldest first. */

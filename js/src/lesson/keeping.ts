@@ -1,5 +1,7 @@
 // A trainee's work in the browser: brought up to date, stored, and named for download.
+
 import { type Annotation, toWire } from "../editor/annotation";
+import { withStorage } from "../shared/storage";
 import type { Attempt, Work } from "./wire";
 
 const PREFIX = "alignwidget/lesson/";
@@ -34,27 +36,17 @@ export class Shelf {
   /** False while the browser refuses to store. */
   working = true;
 
-  constructor(private storage: () => Storage = () => localStorage) {}
-
-  private attempt<T>(action: (storage: Storage) => T): T | undefined {
-    try {
-      return action(this.storage());
-    } catch {
-      return undefined; // storage is full or forbidden, or the entry is not ours
-    }
-  }
-
   private key = ({ lesson, id }: Work) => `${PREFIX}${lesson}/${id}`;
 
   private read(key: string): Work | undefined {
-    return this.attempt((s) => {
+    return withStorage((s) => {
       const work: Work = JSON.parse(s.getItem(key) ?? "");
       return submitted(work) >= 0 ? work : undefined;
     });
   }
 
   list(lesson: string): Work[] {
-    const keys = this.attempt((s) => Object.keys(s)) ?? [];
+    const keys = withStorage((s) => Object.keys(s)) ?? [];
     return keys
       .filter((key) => key.startsWith(`${PREFIX}${lesson}/`))
       .flatMap((key) => this.read(key) ?? []);
@@ -68,7 +60,7 @@ export class Shelf {
 
   /** The text to resume from, given that of an uploaded file. Python judges whether it is sound. */
   best(text: string): string {
-    const stored = this.attempt(() => this.further(JSON.parse(text)));
+    const stored = withStorage(() => this.further(JSON.parse(text)));
     return stored ? JSON.stringify(stored) : text;
   }
 
@@ -78,10 +70,10 @@ export class Shelf {
       s.setItem(this.key(work), JSON.stringify(work));
       return true;
     };
-    this.working = this.attempt(store) ?? false;
+    this.working = withStorage(store) ?? false;
   }
 
   forget(work: Work): void {
-    this.attempt((s) => s.removeItem(this.key(work)));
+    withStorage((s) => s.removeItem(this.key(work)));
   }
 }
