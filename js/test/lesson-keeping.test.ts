@@ -1,4 +1,4 @@
-import { expect, test } from "vitest";
+import { expect, test, vi } from "vitest";
 import { apply, BLANK } from "../src/editor/annotation";
 import { fileName, Shelf, withDraft } from "../src/lesson/keeping";
 import type { Work } from "../src/lesson/wire";
@@ -20,7 +20,8 @@ function shelf() {
     getItem: (key: string) => items[key] ?? null,
     setItem: (key: string, value: string) => Object.assign(items, { [key]: value }),
   };
-  return new Shelf(() => Object.setPrototypeOf(items, methods));
+  vi.stubGlobal("localStorage", Object.setPrototypeOf(items, methods));
+  return new Shelf();
 }
 
 test("the pair on screen replaces its own draft and comes last", () => {
@@ -40,9 +41,8 @@ test("an old download or a lagging tab does not replace later work", () => {
 });
 
 test("a browser that refuses to store is noticed", () => {
-  const refusing = new Shelf(() => {
-    throw new Error("forbidden");
-  });
+  vi.stubGlobal("localStorage", undefined);
+  const refusing = new Shelf();
   refusing.keep(work(1));
   expect([refusing.working, refusing.list("lesson")]).toEqual([false, []]);
 });

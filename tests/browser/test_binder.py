@@ -8,7 +8,7 @@ from pathlib import Path
 import psutil
 import pytest
 from environments import ROOT, run, uv
-from lab import Lab, until
+from lab import Lab
 from trainee import stop_download_and_resume
 
 from alignwidget.teaching import Lesson
