@@ -34,6 +34,8 @@ class Markup:
 
 Part: TypeAlias = "str | Heading | Markup | pd.DataFrame | alt.TopLevelMixin"
 
+_LARGEST_SVG = 250_000
+"""Bytes. A chart with more marks than that takes is smaller as pixels."""
 _COLOURS = {"paper": theme.PAPER, "ink": theme.INK, "muted": theme.MUTED, "line": theme.LINE}
 _STYLE = f"""
 :root {{ color-scheme: light dark; {" ".join(f"--{name}: {c};" for name, c in _COLOURS.items())} }}
@@ -48,6 +50,7 @@ table {{ border-collapse: collapse; font-size: 14px; font-variant-numeric: tabul
 th, td {{ padding: 3px 10px; border-bottom: 1px solid var(--line); text-align: end;
   unicode-bidi: plaintext; }}
 th {{ color: var(--muted); font-weight: 600; }}
+#vg-tooltip-element td {{ padding: 1px 3px; border: 0; font-size: 11px; }}
 """
 # Nothing in the page may be fetched from anywhere. Vega compiles its expressions, which counts as eval.
 _POLICY = (
@@ -108,9 +111,11 @@ def picture(spec: Mapping[str, Any]) -> str:
     """A Vega-Lite specification as an HTML image, for a notebook that is read without its kernel."""
     import vl_convert
 
+    bare = {**spec, "config": {**spec.get("config", {}), "aria": False}}  # an image has no parts to read out
     try:
-        png = vl_convert.vegalite_to_png(dict(spec), ppi=144, allowed_base_urls=[])
+        kind, image = "svg+xml", vl_convert.vegalite_to_svg(bare, allowed_base_urls=[]).encode()
+        if len(image) > _LARGEST_SVG:
+            kind, image = "png", vl_convert.vegalite_to_png(bare, allowed_base_urls=[])
     except ValueError:  # such as data at a web address, which the browser may still be able to draw
         return "<p>This chart appears when the notebook is running.</p>"
-    width = int.from_bytes(png[16:20]) // 2  # from the PNG header; drawn at twice the screen's 72 ppi
-    return f'<img alt="A chart" width="{width}" src="data:image/png;base64,{base64.b64encode(png).decode()}">'
+    return f'<img alt="A chart" src="data:image/{kind};base64,{base64.b64encode(image).decode()}">'

@@ -68,29 +68,29 @@ class Panels:
             chart = chart.encode(opacity=opacity.otherwise(alt.value(_DIMMED)))
         return chart.transform_filter(f"isValid(datum.{valid})")
 
-    def _tooltip(self) -> list[alt.Tooltip]:
-        roles = [("before", "prealignment"), ("after", "annotator")]
+    def _tooltip(self) -> alt.ExprRef:
+        """An expression, since a list of fields would show "null" for a score that a pair lacks."""
+        roles = [("before", "prealignment", ".1%"), ("after", "annotator", ".1%")]
         shown = [role for role, name in zip(roles, self.names, strict=True) if name is not None]
-        lines = [alt.Tooltip("what:N", title="title")]
-        for measure in ("precision", "recall"):
-            lines += [
-                alt.Tooltip(f"{measure}_{r}:Q", title=f"{measure}, {who}", format=".1%") for r, who in shown
-            ]
-            if self._has_delta:
-                lines.append(alt.Tooltip(f"{measure}_delta:Q", title=f"{measure}, change", format="+.1%"))
-        return lines
+        shown += [("delta", "change", "+.1%")] * self._has_delta
+        lines = [
+            f"'{measure}, {who}': isValid({value}) ? format({value}, '{form}') : '–'"
+            for measure in ("precision", "recall")
+            for role, who, form in shown
+            for value in [f"datum.{measure}_{role}"]
+        ]
+        return alt.ExprRef(f"{{title: datum.what, {', '.join(lines)}}}")
 
     def _columns(self, name: str) -> alt.LayerChart:
         """A band behind each pair's marks: it takes the pointer, and is lit in every panel at once."""
         lit = alt.when({"param": f"hover{self.tag}", "empty": False}).then(alt.value(0.6))
         bands = (
             alt.Chart()
-            .mark_rect(color=theme.LIT, cursor="pointer", clip=True, aria=False)
+            .mark_rect(color=theme.LIT, cursor="pointer", clip=True, aria=False, tooltip=self._tooltip())
             .encode(
                 x=self._x("start"),
                 x2="stop:Q",
                 fillOpacity=lit.when("datum.open").then(alt.value(1)).otherwise(alt.value(0)),
-                tooltip=self._tooltip(),
             )
         )
         return alt.LayerChart(layer=[bands], name=name + self.tag)  # Altair would rename a bare chart
@@ -218,5 +218,9 @@ class Panels:
                 y=alt.Y("level:Q", axis=None).scale(domain=[0, 1]),
                 y2=alt.datum(0),
             )
-            .add_params(alt.selection_interval(f"zoom{self.tag}", encodings=["x"], mark={"fill": theme.BLUE}))
+            .add_params(
+                alt.selection_interval(
+                    f"zoom{self.tag}", encodings=["x"], mark={"fill": theme.BLUE, "stroke": theme.BLUE}
+                )
+            )
         )

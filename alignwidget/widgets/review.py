@@ -30,6 +30,8 @@ if TYPE_CHECKING:
     from alignwidget.aligners.learned import LearningLoop
 
 _SETTINGS = ("reference", "sort", "descending", "coarse")
+_CREDIT = 8
+"""The updates that go out before a view must answer. So a loop of edits sends few, and with no view none."""
 
 
 class Review(ChartHost):
@@ -65,8 +67,8 @@ class Review(ChartHost):
         self._zooms: list[Ints] = []
         self._drawn = np.empty(0, np.int64)
         self._most_marks = 40
-        # One update is in flight at a time. So a loop of edits sends few, and with no view there are none.
-        self._may_send = self._behind = self._listing = False
+        self._credit = 0
+        self._behind = self._listing = False
         self._learner: Learner | None = None
         super().__init__(editor=editor)
         with self.corpus.lock:
@@ -207,8 +209,8 @@ class Review(ChartHost):
     def _changed(self) -> None:
         self._behind = True
         waiting = self._listing or self.editor._receiving
-        if self._may_send and not waiting and self.editor.layer in self.corpus:
-            self._may_send = self._behind = False
+        if self._credit and not waiting and self.editor.layer in self.corpus:
+            self._credit, self._behind = self._credit - 1, False
             self.send(self._panel())
 
     def _panel(self) -> dict[str, Any]:
@@ -218,6 +220,7 @@ class Review(ChartHost):
         self._drawn, open_pair = shown.pairs, paired.take(paired.pairs == editor.pair)
         return {
             "type": "panel",
+            "confirm": not self._credit,
             **review_scores.marks(shown, self.sort, self._most_marks, open_pair),
             **{name: getattr(self, name) for name in _SETTINGS},
             "references": self._references,
@@ -242,11 +245,11 @@ class Review(ChartHost):
             spec = review_scores.curve_spec() if key == "curve" else review_scores.scores_spec(*_roles(key))
             return self.send({"type": "spec", "key": key, "spec": spec})  # type: ignore[no-any-return]
         with self.corpus.lock:
-            self._may_send = False
+            self._credit = 0
             try:
                 self._obey(message)
             finally:
-                self._may_send = True
+                self._credit = _CREDIT
             if self._behind or message.get("type") != "seen":
                 self._changed()
         return None
@@ -283,7 +286,7 @@ class Review(ChartHost):
         """Close the screen and its editor, and stop learning."""
         if self.comm is not None:
             with self.corpus.lock:
-                self._may_send = False
+                self._credit = 0
                 self._unsubscribe()
                 self.editor.unobserve(self._follow_editor, ["pair", "pairs"])
                 self.editor.on_msg(self._catch_up, remove=True)

@@ -48,10 +48,10 @@ def test_a_saved_chart_of_20000_pairs_draws_and_zooms_with_no_network(browser, t
         return bands.evaluate_all("all => all.map(path => path.__data__.datum.size)")
 
     assert until(sizes) == [250] * 80
-    strip = page.locator(".role-scope > g > .background").last.bounding_box()
-    page.mouse.move(strip["x"] + 100, strip["y"] + 10)
+    hint = page.get_by_text("Drag here to zoom in").bounding_box()
+    page.mouse.move(hint["x"] + 100, hint["y"] + 30)
     page.mouse.down()
-    page.mouse.move(strip["x"] + 102, strip["y"] + 10)
+    page.mouse.move(hint["x"] + 102, hint["y"] + 30)
     page.mouse.up()
     until(lambda: set(sizes()) == {1})
     assert 50 < len(sizes()) <= 80

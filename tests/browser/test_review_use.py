@@ -1,4 +1,3 @@
-import json
 from pathlib import Path
 
 from lab import until
@@ -90,7 +89,7 @@ def test_a_saved_notebook_is_small_and_shows_pictures_with_no_kernel(lab):
         expect(page.locator(live)).to_be_visible(timeout=120_000)
     expect(page.locator(".aw-still:visible")).to_have_count(0)
     notebook.command("docmanager:save")
-    assert len(json.dumps(json.loads(notebook.path.read_text(encoding="utf-8")))) < 300_000
+    assert notebook.path.stat().st_size < 300_000
 
     lab.api("DELETE", f"kernels/{notebook.kernel_id}")
     notebook.disconnect()
@@ -113,7 +112,7 @@ def test_closed_screens_leave_nothing_in_the_page(lab):
     def counters_after(rounds):
         for _ in range(rounds):
             notebook.run_cells(1)
-            page.wait_for_selector(".aw-side .mark-symbol.role-mark path")
+            page.locator(".aw-side .mark-symbol.role-mark path").first.wait_for()
         page.wait_for_timeout(6000)  # past every timer of a closed screen
         tools.send("HeapProfiler.collectGarbage")
         return tools.send("Memory.getDOMCounters")

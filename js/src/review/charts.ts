@@ -63,7 +63,6 @@ export class LiveChart {
     }
     for (const [name, value] of Object.entries(this.#signals)) view.signal(name, value);
     await view.change("marks", changes).resize().runAsync();
-    this.el.dispatchEvent(new CustomEvent("aw-drawn", { bubbles: true, composed: true }));
   }
 }
 

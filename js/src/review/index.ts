@@ -66,7 +66,7 @@ async function render({ model, el, host, signal }: RenderProps): Promise<void> {
       for (const chart of Object.values(charts)) chart.receive(message.key, message.spec);
     }
     if (message.type !== "panel") return;
-    send({ type: "seen" });
+    if (message.confirm) send({ type: "seen" });
     const moved = panel !== undefined && panel.pair !== message.pair;
     panel = message;
     root.classList.add("aw-live");

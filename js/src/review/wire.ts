@@ -39,6 +39,8 @@ export interface Settings {
 
 export interface Panel extends Settings {
   type: "panel";
+  /** Python sends no more until it hears that this one was seen. */
+  confirm: boolean;
   rows: Row[];
   /** The open pair in a column of its own, beside runs. */
   apart: Row[];
