@@ -84,7 +84,7 @@ def table(comparison: Comparison, paired: Paired) -> "pd.DataFrame":
 def run_size(pairs: float, marks: int) -> int:
     """The smallest round number of pairs to a mark at which all of them fit."""
     least = max(pairs / marks, 1)
-    unit = 10 ** int(math.log10(least))
+    unit: int = 10 ** int(math.log10(least))
     sizes = (step * unit // 10 for step in (10, 12, 15, 20, 25, 30, 40, 50, 60, 80, 100))
     return next(size for size in sizes if size >= least)
 
@@ -99,13 +99,15 @@ def _levels(paired: Paired, marks: int, sort: Sort) -> "pd.DataFrame":
     """Runs of each size that zooming will show, from all pairs on one axis down to single pairs."""
     import pandas as pd
 
+    from alignwidget.analysis.results import boxed
+
     sizes = [run_size(len(paired), marks)]
     while sizes[-1] > 1 and len(paired) / (size := run_size(sizes[-1], _ZOOM_STEP)) <= _MOST_ROWS:
         sizes.append(size)
     levels = []
     for size, finer in zip(sizes, [*sizes[1:], 0], strict=True):
         level = paired.runs(size, sort).round(4)
-        level["pairs"] = [paired.pairs[start : start + size] for start in level["start"]]
+        level["pairs"] = boxed([paired.pairs[start : start + size] for start in level["start"]])
         levels.append(level.assign(finer=finer))
     return pd.concat(levels, ignore_index=True)
 

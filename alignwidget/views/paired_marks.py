@@ -58,11 +58,17 @@ class Panels:
         return alt.X(field, type="quantitative", scale=scale, axis=None)
 
     def _y(self, field: str, **axis: Any) -> alt.Y:
-        fixed = {"minExtent": AXIS_WIDTH, "maxExtent": AXIS_WIDTH, "domain": False, "ticks": False}
+        fixed: dict[str, Any] = {
+            "minExtent": AXIS_WIDTH,
+            "maxExtent": AXIS_WIDTH,
+            "domain": False,
+            "ticks": False,
+        }
         return alt.Y(field, type="quantitative").axis(title=None, labelPadding=4, **fixed, **axis)
 
     def _marks(self, kind: str, valid: str, **mark: Any) -> alt.Chart:
-        chart = alt.Chart(mark={"type": kind, "aria": False, "tooltip": False, **mark}).encode(x=self._x())
+        definition: Any = {"type": kind, "aria": False, "tooltip": False, **mark}
+        chart = alt.Chart(mark=definition).encode(x=self._x())
         if self.brush:
             opacity = alt.when({"param": f"brush{self.tag}"}).then(alt.value(mark.get("opacity", 1)))
             chart = chart.encode(opacity=opacity.otherwise(alt.value(_DIMMED)))
@@ -149,7 +155,7 @@ class Panels:
         )
         return [self._columns(f"{measure}_delta_columns"), bars]
 
-    def _axis(self, title: str | None) -> alt.Chart:
+    def _axis(self, title: str | None) -> Any:
         """Labels as marks, since the axis counts places in the order and the labels come from the data."""
         text = alt.ExprRef(
             f"!datum.apart && datum.start / datum.size % ceil(datum.room / {self._column}) ? '' : datum.label"
@@ -200,13 +206,17 @@ class Panels:
             **properties,
         )
 
-    def overview(self, data: Any, total: int) -> alt.Chart:
+    def overview(self, data: Any, total: int) -> Any:
         """A strip of all pairs, in which a drag sets the selection `zoom`."""
         hint = alt.Title("Drag here to zoom in", frame="group", fontSize=11, fontWeight="normal", offset=3)
         scale = alt.Scale(domain=[0, total], nice=False)
         return (
             alt.Chart(
-                data, width=self.width, height=26, title=hint, view=alt.ViewBackground(fill=theme.PANEL)
+                data,
+                width=self.width or _SOME_WIDTH,
+                height=26,
+                title=hint,
+                view=alt.ViewBackground(fill=theme.PANEL),
             )
             .mark_rect(color=theme.GREY, opacity=0.55, aria=False)
             .transform_calculate(

@@ -74,7 +74,7 @@ class _Styled:
             return spec
         spec["config"] = alt.utils.update_nested(CONFIG, spec.get("config", {}), copy=True)
         spec["usermeta"] = {**spec.get("usermeta", {}), "dark_colours": DARK}
-        return cast(Any, alt.vegalite_compilers.get())(spec) if wanted == "vega" else spec  # type: ignore[no-any-return]
+        return cast(Any, alt.vegalite_compilers.get())(spec) if wanted == "vega" else spec
 
     def _repr_mimebundle_(self: Any, *args: Any, **options: Any) -> Any:
         if alt.renderers.active != "default":

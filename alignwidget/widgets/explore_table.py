@@ -67,7 +67,7 @@ def _text(value: Any) -> str:
     if pd.isna(value):
         return ""
     if isinstance(value, float | np.floating):
-        return f"{value:.1e}" if 0 < abs(value) < 0.0005 else f"{value:,.3f}"
+        return f"{value:.1e}" if 0 < abs(float(value)) < 0.0005 else f"{value:,.3f}"
     return str(value)[:_LONGEST]
 
 
@@ -160,7 +160,7 @@ class Marks:
 def _group(frame: pd.DataFrame, datum: Mapping[str, Any]) -> pd.DataFrame:
     tests = []
     for name, values in frame.items():
-        if name in datum and name not in PLACES:
+        if isinstance(name, str) and name in datum and name not in PLACES:
             tests.append(values.isna() if datum[name] is None else values == datum[name])
         # Vega-Lite calls the two ends of a bin bin_OPTIONS_FIELD and bin_OPTIONS_FIELD_end.
         for key in datum:

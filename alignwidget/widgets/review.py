@@ -103,7 +103,7 @@ class Review(ChartHost):
     @traitlets.validate("pair")
     def _valid_pair(self, proposal: Mapping[str, Any]) -> int:
         self.editor.pair = proposal["value"]
-        return self.editor.pair
+        return int(self.editor.pair)
 
     @property
     def selection(self) -> Ints | None:
