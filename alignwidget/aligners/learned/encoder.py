@@ -75,7 +75,7 @@ def _placement() -> tuple[torch.device, torch.dtype]:
 @contextmanager
 def _quiet() -> Iterator[None]:
     """Spare users a warning that lists every weight of the layers that we leave out."""
-    log = transformers.logging
+    log: Any = transformers.logging
     level, bars = log.get_verbosity(), log.is_progress_bar_enabled()
     log.set_verbosity_error()
     log.disable_progress_bar()
@@ -101,7 +101,7 @@ class Encoder:
                 self._tokenizer: Any = transformers.AutoTokenizer.from_pretrained(folder)
                 self._model: Any = transformers.BertModel.from_pretrained(
                     folder, config=config, add_pooling_layer=False, use_safetensors=True
-                ).eval()
+                )
         except Exception as error:  # the hub and the loaders raise a dozen unrelated kinds
             cause = str(error).strip().partition("\n")[0]
             raise InputError(
@@ -114,7 +114,7 @@ class Encoder:
         self._model.embeddings.word_embeddings = None
         for parameter in self._model.embeddings.parameters():
             parameter.data = parameter.data.to(torch.float32, copy=True)
-        self._model.encoder.to(self.device, self.dtype)
+        self._model.eval().encoder.to(self.device, self.dtype)
         self._limit = min(config.max_position_embeddings, _BATCH) - 2
         self._lock = threading.Lock()
         self.subwords = lru_cache(1 << 16)(self._subwords)
@@ -142,7 +142,7 @@ class Encoder:
                 )
             )
         windows = [w for k, each in enumerate(ids) for w in _windows(k, len(each), self._limit)]
-        outputs = {}
+        outputs: dict[_Window, tuple[Floats, Floats]] = {}
         for batch in _batches(windows):
             parts = [ids[w.sentence][w.seen.start : w.seen.stop] for w in batch]
             outputs.update(zip(batch, self._run(parts), strict=True))

@@ -16,6 +16,7 @@ from ...core.layer import Layer
 from ...core.marks import Link, Mark, Status
 from ...formats import read, read_links
 from .. import StatisticalModel
+from .calibration import Calibration
 from .ensemble import Ensemble
 from .hub import LABSE
 from .pieces import linkable
@@ -43,6 +44,7 @@ SETS = (
     GoldSet(("bible-he-en/test",), 0.15, typical=False),  # whole phrases are linked as blocks
     GoldSet(("hansards-en-fr/dev",), 0.02, english_first=True),
 )
+_CAUTION = Calibration(slope=0.9)  # a network is a little too sure of languages that it has not seen
 _AXES = 64
 _SMALL_CORPORA = (1, 3, 10, 40, 100)
 
@@ -126,7 +128,7 @@ def guidelines(data: Path, encoder: str | None) -> tuple[list[Guideline], Reader
 def fit(found: Sequence[Guideline], reader: Reader | None, *, steps: int, progress: bool = False) -> Scorer:
     """Fit one network, and run it on both transposes."""
     member = pretrain(found, steps=steps, progress=progress)
-    return Scorer(Ensemble((member, replace(member, transposed=True))), reader)
+    return Scorer(Ensemble((member, replace(member, transposed=True)), calibration=_CAUTION), reader)
 
 
 @click.command(help=__doc__)

@@ -10,6 +10,7 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
+from ...core.ragged import Bools
 from .examples import POSSIBLE, SURE, Example, Labels
 from .words import Floats, Keys, Spelling, find
 
@@ -77,7 +78,7 @@ def _repeats(keys: Keys) -> Floats:
     return np.asarray((keys[:, None] == keys).sum(axis=1), np.float32)
 
 
-def _telling(counts: Floats) -> Floats:
+def _telling(counts: Floats) -> Bools:
     """Two words that met once or twice and were not linked say nothing, and are most pairs."""
     return np.asarray((counts[..., 0] > 0.5) | (counts[..., 1] > 1.9))
 

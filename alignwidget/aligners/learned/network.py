@@ -5,18 +5,23 @@ another, so its result cannot depend on its company. autograd supplies the gradi
 operations for which its general rules are slow have their own.
 """
 
+from collections.abc import Callable
 from itertools import accumulate
 from typing import Any, NamedTuple
 
 import autograd.numpy as anp
 import numpy as np
-from autograd.extend import defvjp, defvjp_argnums, primitive
+from autograd import extend
+from autograd.extend import defvjp, defvjp_argnums
 
 from .words import Floats, Indices
 
 Weights = dict[str, Floats]
 Traced = Any
 """An array, or autograd's stand-in for one."""
+
+primitive: Callable[[Callable[..., Floats]], Callable[..., Traced]] = extend.primitive
+"""Marks a function whose gradient is given, not traced."""
 
 _BLOCKS = 4
 _WIDTH = 32
@@ -84,9 +89,10 @@ defvjp_argnums(_join, _join_gradients)
 @primitive
 def _activate(cells: Floats, rows: Floats, columns: Floats) -> Floats:
     """Add a vector for each row and column to the cells, and rectify."""
-    total = cells + rows[:, :, None]
+    total: Floats = cells + rows[:, :, None]
     total += columns[:, None, :]
-    return np.maximum(total, 0, out=total)
+    np.maximum(total, 0, out=total)
+    return total
 
 
 def _activate_gradients(_: Any, result: Floats, *__: Any) -> Any:

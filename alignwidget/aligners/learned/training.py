@@ -8,11 +8,12 @@ from typing import NamedTuple, Self, TypeVar
 
 import numpy as np
 from autograd import make_vjp
-from autograd.extend import SparseObject, defvjp, primitive, vspace
+from autograd.extend import SparseObject, defvjp, vspace
+from numpy.typing import NDArray
 
 from .examples import POSSIBLE, SURE, Example, Labels, Side
 from .memory import Recalled
-from .network import Inputs, Traced, Weights, Words, forward
+from .network import Inputs, Traced, Weights, Words, forward, primitive
 from .words import Floats, Keys, find
 
 Matrix = TypeVar("Matrix", Floats, Labels)
@@ -44,7 +45,7 @@ class Member:
         if self.transposed:
             first, second = second, first
             sentences.reverse()
-        parts = [example.mutual, first.cells, second.cells, recalled.cells]
+        parts: list[NDArray[np.floating]] = [example.mutual, first.cells, second.cells, recalled.cells]
         cells = np.concatenate(parts, dtype=np.float32)
         return Inputs(np.ascontiguousarray(self.turned(cells)), *sentences)
 
