@@ -166,6 +166,13 @@ def test_further_training_learns_new_words_and_keeps_old_ones(corpus, model):
     assert aw.score(prealign(corpus, load_model=further), corpus["gold"]).f1 > 0.95
 
 
+def test_a_model_of_much_text_has_two_views_and_still_learns(corpus, monkeypatch):
+    monkeypatch.setattr(settings, "MUCH_TEXT", 1_000)
+    model = StatisticalModel.from_arrays(StatisticalModel.train(corpus).to_arrays())
+    assert len(model.settings.views) == 2
+    assert aw.score(prealign(corpus, load_model=model), corpus["gold"]).f1 > 0.9
+
+
 def test_sampled_passes_end_on_the_whole_text_and_learn_it(corpus, monkeypatch):
     small = replace(settings.Settings(), first_cells=3_000, sample_cells=6_000)
     monkeypatch.setitem(settings.METHODS, "default", small)

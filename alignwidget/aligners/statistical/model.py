@@ -70,7 +70,8 @@ class StatisticalModel:
         The two directions learn by `agreement`, except in the classic method.
         """
         agreement = method != "classic" if agreement is None else agreement
-        settings = settings_for(method, agreement)
+        extra = list(extra)
+        settings = settings_for(method, agreement, sum(len(each.source.ids) for each in (corpus, *extra)))
         weights = None
         if method == "default" and agreement:
             weights = np.array(json.loads(CALIBRATION.read_bytes())["weights"], np.float32)

@@ -119,6 +119,9 @@ _TEXTBOOK = Settings(
 )
 _FERTILITY = replace(_TEXTBOOK, passes=(0,) * 5 + (1,) * 5 + (2,) * 3, rounds=3)
 
+#: With more tokens, whole words have counts enough: two views do as well as four, in less time.
+MUCH_TEXT = 1_000_000
+
 METHODS: dict[Method, Settings] = {
     "default": Settings(),
     "ibm1": replace(_TEXTBOOK, passes=(0,) * 5, rounds=0),
@@ -129,8 +132,11 @@ METHODS: dict[Method, Settings] = {
 }
 
 
-def settings_for(method: Method, agreement: bool) -> Settings:
-    """The settings of a method, with its directions trained by agreement or apart."""
+def settings_for(method: Method, agreement: bool, tokens: int) -> Settings:
+    """The settings of a method, with its directions trained by agreement or apart, for so much text."""
     if method not in METHODS:
         raise InputError(f"there is no method {method!r}; choose from {', '.join(METHODS)}")
-    return METHODS[method] if agreement else replace(METHODS[method], early_alone=1, alone=1)
+    settings = METHODS[method]
+    if method == "default" and tokens > MUCH_TEXT:
+        settings = replace(settings, views=(settings.views[0], View(4, 1, 3, 0.9)))
+    return settings if agreement else replace(settings, early_alone=1, alone=1)
