@@ -35,6 +35,8 @@ def write_notebook(folder):
 @contextmanager
 def notebook_host(lab, folder, page, route):
     page.goto(f"{lab.url}{route}/{write_notebook(folder)}?token={lab.token}")
+    # Run All does nothing until the page has its kernel.
+    until(lambda: any(kernel["connections"] for kernel in lab.api("GET", "kernels")))
     page.locator(".jp-Notebook-ExecutionIndicator[data-status='idle']").wait_for(state="attached")
     page.locator(".lm-MenuBar-itemLabel", has_text="Run").click()
     page.locator(".lm-Menu-item[data-command$=':run-all']:visible").click()
@@ -112,6 +114,7 @@ def test_editing_and_the_charts_work_wide_and_narrow(lab, host):
                 score = aw.score(edited, stored["gold"][pair])
                 screen.expect_scores(pair, score.precision, score.recall)
                 alone.click(*cell)
+                alone.expect_links(expected)
                 until(lambda: stored.refresh() or stored.documents.get("links") == expected)  # noqa: B023
                 assert stored["annotator"][pair] == edited
                 expect(page.locator(".aw-still:visible")).to_have_count(0)
