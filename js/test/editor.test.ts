@@ -158,9 +158,10 @@ describe("reviewing", () => {
 });
 
 describe("the conversation with Python", () => {
-  test("unanswered edits are sent again in order, and stay on screen under an older scene", () => {
+  test("unanswered edits are sent again in order, and stay on screen under an older scene", async () => {
     const { session, wire, scene, click, links } = open();
     click(0, 0);
+    await null;
     click(1, 1);
     expect([wire.sent.length, session.saveState]).toEqual([1, "saving"]);
     vi.advanceTimersByTime(3000);

@@ -126,6 +126,17 @@ def test_labels_of_a_long_pair_stay_in_view_and_fit_shows_it_whole(lab):
         expect(editor.root.locator(f'[data-link="{link}"]')).to_be_in_viewport()
 
 
+def test_a_screen_that_loads_slowly_still_comes_alive(lab):
+    notebook = lab.open(
+        [widget("a", "b", "0-0"), "aw.review(aw.datasets.demo('zh'), gold='gold')"], run=False
+    )
+    notebook.page.evaluate("const timeout = AbortSignal.timeout; AbortSignal.timeout = () => timeout(0); 0")
+    notebook.run_cells()
+    EditorView(notebook.page).expect_links("0-0")
+    expect(notebook.page.locator(".aw-review.aw-live .aw-stage")).to_be_visible()
+    assert any("Failed to initialize" in error for error in notebook.errors)
+
+
 def test_closed_editors_leave_no_listeners_or_elements(lab):
     notebook = lab.open(["import alignwidget as aw, ipywidgets\nbox = ipywidgets.VBox()\nbox"])
     devtools = notebook.page.context.new_cdp_session(notebook.page)

@@ -1,9 +1,7 @@
 // Which keystrokes are the editor's, which are a panel's, and which belong to the notebook.
+import { isHosts, keepKeys } from "../shared/keys";
 import type { Controller } from "./controller";
 import { binding, keyName, press } from "./keys";
-
-const SUPPRESS = "data-lm-suppress-shortcuts";
-const HOSTS = ["Shift+Enter", "Ctrl+Enter", "Ctrl+S"];
 
 function inPanel(root: HTMLElement, event: KeyboardEvent, key: string, typing: boolean): void {
   const choices = [...root.querySelectorAll<HTMLElement>(".aw-panel [data-choice]")];
@@ -36,16 +34,10 @@ export function listenForKeys(
   };
 
   const onKey = (event: KeyboardEvent) => {
-    if (!session.scene || event.isComposing) return;
+    if (!session.scene || event.isComposing || isHosts(event)) return;
     const key = keyName(event);
     const target = event.target as HTMLElement;
     const typing = target.matches("input:not([type=range]), textarea, select");
-    if (HOSTS.includes(key) && !(typing && key === "Shift+Enter")) {
-      // JupyterLab looks for the attribute when the event reaches the document.
-      root.removeAttribute(SUPPRESS);
-      setTimeout(() => root.setAttribute(SUPPRESS, "true"));
-      return;
-    }
     event.stopPropagation();
     if (key === "Escape") {
       event.preventDefault();
@@ -72,7 +64,7 @@ export function listenForKeys(
     else run(key);
   };
 
-  root.setAttribute(SUPPRESS, "true");
+  keepKeys(root, signal);
   root.addEventListener("keydown", onKey, { signal });
 
   return () => {

@@ -29,22 +29,21 @@ export function mountEditor(el: HTMLElement, session: Session, options: Options 
   };
   const playAhead = listenForKeys(root, c, closePanel, signal);
 
-  let drawing = false;
+  // One action can change the session several times, and is drawn once.
+  let due = false;
   const draw = () => {
-    if (!session.scene) return;
-    // A field that loses the focus as it is removed can report an edit in mid-draw.
-    if (drawing) return queueMicrotask(draw);
-    drawing = true;
-    try {
-      const focused = root.matches(":focus-within");
-      c.follow();
-      root.classList.add("aw-live");
-      render(<App c={c} closePanel={closePanel} />, root);
-      if (focused && !root.matches(":focus-within")) focus();
-    } finally {
-      drawing = false;
-    }
-    queueMicrotask(playAhead);
+    due = false;
+    if (!session.scene || signal.aborted) return;
+    const focused = root.matches(":focus-within");
+    c.follow();
+    if (!root.firstChild) root.classList.add("aw-live");
+    render(<App c={c} closePanel={closePanel} />, root);
+    if (focused && !root.matches(":focus-within")) focus();
+    playAhead();
+  };
+  const drawSoon = () => {
+    if (!due) queueMicrotask(draw);
+    due = true;
   };
 
   // The keyboard stays with the pair, whatever is clicked.
@@ -85,7 +84,7 @@ export function mountEditor(el: HTMLElement, session: Session, options: Options 
     { signal },
   );
 
-  const cleanups = [followTheme(root), session.subscribe(draw)];
+  const cleanups = [followTheme(root), session.subscribe(drawSoon)];
   draw();
   const unmount = () => {
     stop.abort();

@@ -94,13 +94,10 @@ export class Session {
   }
 
   ask(ask: Ask): void {
-    if (ask.op === "open") {
-      if (this.offline) {
-        this.notice = "Another pair can open once the kernel answers.";
-        this.changed();
-        return;
-      }
-      this.reportTime();
+    if (ask.op === "open" && this.offline) {
+      this.notice = "Another pair can open once the kernel answers.";
+      this.changed();
+      return;
     }
     if (!this.scene) return;
     const { key, project, pair, gold } = this.scene;
@@ -171,7 +168,8 @@ export class Session {
       if (isWrite(request)) this.vault?.keep(request);
       this.queue.push(request);
     }
-    this.sync();
+    // A moment later, so that the requests of one action, as "done" and "next", travel together.
+    queueMicrotask(() => this.queue.length && this.sync());
     this.changed();
   }
 

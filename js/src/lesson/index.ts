@@ -1,4 +1,6 @@
 import type { AnyWidget } from "@anywidget/types";
+import { keepKeys } from "../shared/keys";
+import { surviveSlowStart } from "../shared/slow-start";
 import { Course } from "./course";
 import { mountLesson } from "./mount";
 
@@ -6,10 +8,14 @@ const widget: AnyWidget = () => {
   let course: Course;
   return {
     initialize({ model }) {
+      surviveSlowStart(model);
       course = new Course(model);
       return () => course.close();
     },
-    render: ({ el, model }) => mountLesson(el, model, course),
+    render: ({ el, model, signal }) => {
+      keepKeys(el, signal);
+      return mountLesson(el, model, course);
+    },
   };
 };
 

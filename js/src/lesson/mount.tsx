@@ -21,7 +21,7 @@ function doneLabel({ phase, lesson }: View): string {
 export function mountLesson(el: HTMLElement, model: AnyModel, course: Course): () => void {
   const [top, page, bench, side, guide] = [h("div"), h("div"), h("div"), h("aside"), h("div")];
   const desk = h("div", { class: "aw-desk" }, bench, side, guide);
-  const attributes = { class: "aw-lesson mathjax_ignore", "data-lm-suppress-shortcuts": "true" };
+  const attributes = { class: "aw-lesson mathjax_ignore" };
   const root = el.appendChild(h("div", attributes, top, page, desk));
   const options = { bare: true, doneLabel: "", onDone: () => course.primary() };
   const editor = mountEditor(bench, course, options);

@@ -6,6 +6,7 @@ import { initials } from "../overlay";
 import { visible } from "../script";
 import { gridGestures } from "./gestures";
 import { Glyph } from "./glyphs";
+import { Steady } from "./steady";
 import type { Word, Words } from "./words";
 
 const SLANT = (60 * Math.PI) / 180;
@@ -15,21 +16,30 @@ const ROOMY = 32;
 let ruler: CanvasRenderingContext2D | null = null;
 
 function widest(tokens: string[]): number {
-  ruler ??= document.createElement("canvas").getContext("2d");
-  if (!ruler) return 100;
-  ruler.font = '600 14px system-ui, "Segoe UI", "Noto Sans", sans-serif';
-  const widths = tokens.map((token) => ruler?.measureText(visible(token)).width ?? 0);
+  if (!ruler) {
+    ruler = document.createElement("canvas").getContext("2d");
+    if (!ruler) return 100;
+    ruler.font = '14px system-ui, "Segoe UI", "Noto Sans", sans-serif';
+  }
+  // Only the longest few can be the widest. A Chinese character is about two letters wide.
+  const bulk = (token: string) => token.replace(/[\u2e80-\ud7ff]/g, "..").length;
+  const longest = tokens.toSorted((a, b) => bulk(b) - bulk(a)).slice(0, 6);
+  const widths = longest.map((token) => ruler?.measureText(visible(token)).width ?? 0);
   return Math.min(124, Math.max(24, ...widths));
 }
 
-function Label({ word, side }: { word: Word; side: string }) {
+function label(word: Word, side: string) {
   return (
-    <div class={`aw-label aw-${side} ${word.classes}`} data-cell={word.token} title={word.text}>
-      <span class="aw-badge" title="Not translated" />
-      <span class="aw-name" data-tag={word.tag}>
-        <bdi>{word.text}</bdi>
-      </span>
-    </div>
+    <Steady key={word.token} is={word.look}>
+      {() => (
+        <div class={`aw-label aw-${side} ${word.classes}`} data-cell={word.token} title={word.text}>
+          <span class="aw-badge" title="Not translated" />
+          <span class="aw-name" data-tag={word.tag}>
+            <bdi>{word.text}</bdi>
+          </span>
+        </div>
+      )}
+    </Steady>
   );
 }
 
@@ -60,18 +70,24 @@ function Marks({ c }: { c: Controller }) {
         <path class="aw-g-completed" d={outline(completed)} />
         <path class="aw-g-hinted" d={outline(hinted)} />
         {[...drawn.spots.values()].map((spot) => (
-          <g
+          <Steady
             key={spot.cell}
-            transform={`translate(${column(spot.cell)} ${row(spot.cell)})`}
-            data-link={`${row(spot.cell)}-${column(spot.cell)}`}
-            data-linked={spot.linked ? "" : undefined}
-            data-shape={spot.shape}
-            data-change={spot.change}
+            is={`${spot.shape} ${spot.change} ${spot.linked} ${spot.possible} ${spot.type} ${spot.votes}`}
           >
-            <Glyph
-              look={{ ...spot, votes: spot.votes?.map((name) => letters.get(name)).join("") }}
-            />
-          </g>
+            {() => (
+              <g
+                transform={`translate(${column(spot.cell)} ${row(spot.cell)})`}
+                data-link={`${row(spot.cell)}-${column(spot.cell)}`}
+                data-linked={spot.linked ? "" : undefined}
+                data-shape={spot.shape}
+                data-change={spot.change}
+              >
+                <Glyph
+                  look={{ ...spot, votes: spot.votes?.map((name) => letters.get(name)).join("") }}
+                />
+              </g>
+            )}
+          </Steady>
         ))}
       </svg>
     );
@@ -87,7 +103,7 @@ export function Matrix({ c, all }: { c: Controller; all: Words }) {
 
   const widths = useMemo(() => [widest(source), widest(target)] as const, [key, pair]);
   const extra =
-    BADGE + 10 + (Object.keys(scheme.word_tags).length || c.session.state.tags.size ? 26 : 0);
+    BADGE + 14 + (Object.keys(scheme.word_tags).length || c.session.state.tags.size ? 26 : 0);
   const left = Math.ceil(widths[0] + extra);
   const reach = widths[1] + extra - BADGE;
   const top = Math.ceil(reach * Math.sin(SLANT)) + BADGE + 4;
@@ -167,16 +183,8 @@ export function Matrix({ c, all }: { c: Controller; all: Words }) {
         style={{ gridTemplateColumns: `${left}px ${columns * size + overhang}px` }}
       >
         <div class="aw-corner" />
-        <div class="aw-columns">
-          {all.target.map((word) => (
-            <Label key={word.token} word={word} side="target" />
-          ))}
-        </div>
-        <div class="aw-rows">
-          {all.source.map((word) => (
-            <Label key={word.token} word={word} side="source" />
-          ))}
-        </div>
+        <div class="aw-columns">{all.target.map((word) => label(word, "target"))}</div>
+        <div class="aw-rows">{all.source.map((word) => label(word, "source"))}</div>
         {rows * columns > 0 && (
           <div
             class="aw-grid"

@@ -1,9 +1,9 @@
 // Words as running text, and the classes that give a word its state in every view.
-import { Fragment } from "preact";
-import { useLayoutEffect, useRef } from "preact/hooks";
+import { useLayoutEffect, useMemo, useRef } from "preact/hooks";
 import { type Cell, cell, isLink, sourceOf, targetOf } from "../annotation";
 import type { Controller, Side } from "../controller";
 import { direction, visible } from "../script";
+import { Steady } from "./steady";
 
 export interface Word {
   token: Cell;
@@ -11,6 +11,8 @@ export interface Word {
   classes: string;
   state: string;
   tag: string | undefined;
+  /** Changes whenever the word must be drawn again. */
+  look: string;
 }
 
 export type Words = Record<Side, Word[]>;
@@ -28,13 +30,9 @@ export function words(c: Controller): Words {
     ];
     const type = c.marks.get(token)?.type;
     const labels = [c.session.state.tags.get(token), type !== scene.scheme.default_type && type];
-    return {
-      token,
-      text: visible(text),
-      state,
-      classes: [`aw-${state}`, ...flags].filter(Boolean).join(" "),
-      tag: labels.filter(Boolean).join(" ") || undefined,
-    };
+    const classes = [`aw-${state}`, ...flags].filter(Boolean).join(" ");
+    const tag = labels.filter(Boolean).join(" ") || undefined;
+    return { token, text: visible(text), state, classes, tag, look: `${classes} ${tag} ${text}` };
   };
   return {
     source: scene.source.map((text, i) => word(cell(i, null), text)),
@@ -56,13 +54,21 @@ export function Sentence({ c, side, all }: { c: Controller; side: Side; all: Wor
     p.scrollTop = Math.min(Math.max(p.scrollTop, lowest), word.offsetTop - 4);
   }, [token]);
   return (
-    <p ref={el} class={`aw-sentence aw-${side}`} dir={direction(c.scene[side])}>
-      {all[side].map(({ token, text, classes, tag }) => (
-        <Fragment key={token}>
-          <span class={`aw-word ${classes}`} data-cell={token} data-tag={tag}>
-            {text}
-          </span>{" "}
-        </Fragment>
+    <p
+      ref={el}
+      class={`aw-sentence aw-${side}`}
+      dir={useMemo(() => direction(c.scene[side]), [c.scene.key, c.scene.pair])}
+    >
+      {all[side].map(({ token, text, classes, tag, look }) => (
+        <Steady key={token} is={look}>
+          {() => (
+            <>
+              <span class={`aw-word ${classes}`} data-cell={token} data-tag={tag}>
+                {text}
+              </span>{" "}
+            </>
+          )}
+        </Steady>
       ))}
       {!all[side].length && <span class="aw-muted">This side has no words.</span>}
     </p>
