@@ -1,6 +1,5 @@
 """From calibrated link probabilities to links. Every aligner ends here."""
 
-from dataclasses import replace
 from typing import Any, Literal, get_args
 
 import numpy as np
@@ -9,11 +8,10 @@ from numpy.typing import ArrayLike
 from alignwidget.core.corpus import Corpus
 from alignwidget.core.errors import InputError
 from alignwidget.core.layer import Layer
-from alignwidget.core.ragged import Bools
 from alignwidget.core.scheme import Shape
 from alignwidget.core.scores import WORK_WEIGHT
 from alignwidget.core.shapes import reshape
-from alignwidget.core.table import COLUMNS, LinkTable
+from alignwidget.core.table import LinkTable
 
 Objective = Literal["f0.5", "f1", "work"]
 
@@ -94,11 +92,5 @@ def decode(
         chosen = grouped(candidates, threshold)
     else:
         chosen = candidates.probability >= np.float32(threshold)
-    table = reshape(_only(candidates, chosen), shape)
+    table = reshape(candidates.where(chosen), shape)
     return Layer(corpus.source, corpus.target, table, candidates=candidates, threshold=threshold, info=info)
-
-
-def _only(table: LinkTable, rows: Bools) -> LinkTable:
-    """`table.where(rows)`, without its index of each row's pair: a large run's memory peaks here."""
-    offsets = np.searchsorted(np.flatnonzero(rows), table.offsets)
-    return replace(table, offsets=offsets, **{name: getattr(table, name)[rows] for name in COLUMNS})

@@ -7,7 +7,7 @@ from typing import Any
 
 import click
 
-from alignwidget.formats.csv_table import _guarded
+from alignwidget.formats.csv_table import as_text_cell
 from alignwidget.formats.disk import File, write_files
 
 from .align import OUTPUT, check_destinations
@@ -38,7 +38,7 @@ def command(
     table = io.StringIO()
     rows = found.lexicon.round(3).itertuples(index=False)
     writer = csv.writer(table, delimiter="\t", lineterminator="\n")
-    writer.writerows([found.lexicon.columns, *(map(_guarded, row) for row in rows)])
+    writer.writerows([found.lexicon.columns, *(map(as_text_cell, row) for row in rows)])
     if plot:
         from alignwidget.views import dot_plot, save_html
 

@@ -174,7 +174,8 @@ class LinkTable:
         """Only the chosen rows. Every pair keeps its place and status."""
         if rows.all():
             return self
-        return replace(self, offsets=offsets_of(self.count(rows)), **self._columns(rows))
+        offsets = np.searchsorted(np.flatnonzero(rows), self.offsets)
+        return replace(self, offsets=offsets, **self._columns(rows))
 
     def take(self, pairs: Ints) -> "LinkTable":
         """The chosen pairs, renumbered from 0."""

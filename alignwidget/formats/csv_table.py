@@ -19,7 +19,7 @@ _RISKY = re.compile(r"'*(?:\s*[-=+@]|[\t\r]|(?![1-9][0-9]{0,14}$|0$)[0-9.][-0-9.
 _QUOTED = re.compile(r'"(?:[^"]|"")*+"')
 
 
-def _guarded(cell: object) -> object:
+def as_text_cell(cell: object) -> object:
     return "'" + cell if isinstance(cell, str) and _RISKY.match(cell) else cell
 
 
@@ -105,7 +105,7 @@ def _chunks(content: Content, options: Options) -> Iterator[str]:
     while batch := list(islice(table, BATCH)):
         buffer = StringIO()
         # Every cell is quoted: where the list separator is a semicolon, one in the text would start a cell.
-        csv.writer(buffer, quoting=csv.QUOTE_NONNUMERIC).writerows(map(_guarded, row) for row in batch)
+        csv.writer(buffer, quoting=csv.QUOTE_NONNUMERIC).writerows(map(as_text_cell, row) for row in batch)
         yield buffer.getvalue()
 
 
