@@ -168,7 +168,7 @@ def show(rows):
     is_flag=True,
     help="Score the unlabelled text too, as `align` does, before choosing thresholds.",
 )
-@click.option("--speed-pairs", default=300)
+@click.option("--speed-pairs", default=200)
 @click.option("--time-only", hidden=True)
 def main(shared, tables, models, sizes, whole, speed_pairs, time_only):
     if time_only:

@@ -2,6 +2,7 @@
 
 import threading
 from collections.abc import Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from functools import lru_cache
 from itertools import accumulate, chain, pairwise
@@ -70,6 +71,18 @@ def _placement() -> tuple[torch.device, torch.dtype]:
     # Emulated bfloat16 is several times slower than float32.
     native = torch.cpu._is_avx512_bf16_supported() or torch.cpu._is_amx_tile_supported()
     return torch.device("cpu"), torch.bfloat16 if native else torch.float32
+
+
+@contextmanager
+def _a_batch_for_each_core(device: torch.device) -> Iterator[ThreadPoolExecutor]:
+    """Torch's own threads meet after every operation, so one busy core would hold up them all."""
+    threads = torch.get_num_threads()
+    workers = threads if device.type == "cpu" else 1
+    try:
+        with ThreadPoolExecutor(workers, initializer=torch.set_num_threads, initargs=(1,)) as pool:
+            yield pool
+    finally:
+        torch.set_num_threads(threads)
 
 
 @contextmanager
@@ -143,9 +156,11 @@ class Encoder:
             )
         windows = [w for k, each in enumerate(ids) for w in _windows(k, len(each), self._limit)]
         outputs: dict[_Window, tuple[Floats, Floats]] = {}
-        for batch in _batches(windows):
-            parts = [ids[w.sentence][w.seen.start : w.seen.stop] for w in batch]
-            outputs.update(zip(batch, self._run(parts), strict=True))
+        batches = _batches(windows)
+        inputs = [[ids[w.sentence][w.seen.start : w.seen.stop] for w in batch] for batch in batches]
+        with _a_batch_for_each_core(self.device) as pool:
+            for batch, found in zip(batches, pool.map(self._run, inputs), strict=True):
+                outputs.update(zip(batch, found, strict=True))
         for window in windows:
             (states, attention), (k, seen, kept) = outputs.pop(window), window
             own = slice(kept.start - seen.start, kept.stop - seen.start)
