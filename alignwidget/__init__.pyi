@@ -25,9 +25,9 @@ from .formats import write as write
 from .formats import write_links as write_links
 from .store import merge as merge
 from .store import open as open
-from .widgets.editor import AlignmentWidget as AlignmentWidget
-from .widgets.editor_corpus import Editor as Editor
+from .widgets.editor import Editor as Editor
 from .widgets.explore import explore as explore
 from .widgets.review import review as review
+from .widgets.single_pair import AlignmentWidget as AlignmentWidget
 
 __version__: str

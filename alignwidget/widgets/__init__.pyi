@@ -1,6 +1,6 @@
 from .chart import ChartWidget as ChartWidget
-from .editor import AlignmentWidget as AlignmentWidget
-from .editor_corpus import Editor as Editor
+from .editor import Editor as Editor
 from .explore import Explorer as Explorer
-from .review import Review as Review
 from .lesson import LessonScreen as LessonScreen
+from .review import Review as Review
+from .single_pair import AlignmentWidget as AlignmentWidget

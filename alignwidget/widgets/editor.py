@@ -1,42 +1,310 @@
-"""The editor for a single pair."""
+"""The editor for one layer of a corpus."""
+
+import time
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from dataclasses import asdict
+from typing import Any
+
+import numpy as np
+import traitlets
 
 from alignwidget.core.alignment import Alignment
 from alignwidget.core.corpus import Corpus
-from alignwidget.core.scheme import DEFAULT_SCHEME, Scheme
+from alignwidget.core.edits import Edit
+from alignwidget.core.errors import InputError, StorageError
+from alignwidget.core.events import Edited, Event
+from alignwidget.core.marks import Cell, Status
+from alignwidget.core.ragged import Bools
+from alignwidget.core.tokens import is_empty_category
 
-from .editor_corpus import Editor
+from .base import Screen, bundle
+from .editor_inbox import Inbox
+from .editor_list import PairList, pair_numbers
+from .editor_start import Start
 
-_LAYER = "alignment"
-
-
-def _corpus_of(alignment: Alignment, scheme: Scheme | str) -> Corpus:
-    if not isinstance(alignment, Alignment):
-        raise TypeError(
-            f"this widget edits an Alignment, not {type(alignment).__name__}; for a corpus use review()"
-        )
-    corpus = Corpus([alignment.source], [alignment.target], scheme=scheme)
-    corpus[_LAYER] = [alignment]
-    return corpus
+PUSH_INTERVAL = 0.02  # seconds; the Jupyter server drops messages past 1,000 a second
 
 
-class AlignmentWidget(Editor):
-    """Edit one `Alignment`. `widget.alignment` is a trait: read it, set it, observe it.
+def _whole(alignment: Alignment) -> dict[str, Any]:
+    """An alignment on the wire: the edit that makes it from nothing."""
+    return Edit(
+        "", alignment.marks, alignment.tags, alignment.status, alignment.comment, alignment.flagged
+    ).to_json()
 
-    >>> widget = AlignmentWidget(Alignment("das rote Haus", "the red house", links="0-0"))
-    >>> widget.alignment = widget.alignment.link(1, 1)
+
+class _AlwaysValidated(traitlets.Any):
+    allow_none = False  # or else None would skip the validator
+
+
+class Editor(Screen):
+    """Edit `corpus[layer]`, a pair at a time. Each edit is logged, and stored if the corpus has a file.
+
+    An untouched pair shows the links of `start_from`, or those on which the `annotators` agree, with
+    their disputes to settle. `gold` is drawn over the links; with `show_gold=False`, only once the pair
+    is done. `pairs` picks and orders the list: numbers, a mask, or a DataFrame with a `pair` column.
+    `pair`, `pairs` and `alignment` are traits: read them, set them, observe them.
     """
 
-    _standalone = True
+    _esm = bundle("editor.js")
+    _css = bundle("editor.css")
+    _standalone = False
 
-    def __init__(self, alignment: Alignment, *, scheme: Scheme | str = DEFAULT_SCHEME) -> None:
-        super().__init__(_corpus_of(alignment, scheme), _LAYER)
+    pair = traitlets.CInt()
+    pairs = _AlwaysValidated()
+    alignment = traitlets.Instance(Alignment)
+
+    def __init__(
+        self,
+        corpus: Corpus,
+        layer: str = "annotator",
+        *,
+        start_from: str | None = None,
+        gold: str | None = None,
+        show_gold: bool = True,
+        pairs: Any = None,
+        who: str | None = None,
+        annotators: Sequence[str] = (),
+        readonly: bool = False,
+    ) -> None:
+        if not len(corpus):
+            raise InputError("this corpus has no pairs to show")
+        for name in (start_from, gold, *annotators, layer if readonly else None):
+            if name is not None and name not in corpus:
+                raise InputError(f"there is no layer {name!r}; this corpus has {list(corpus.layers)}")
+        if not show_gold and gold is not None and gold in (layer, start_from, *annotators):
+            raise InputError(f"layer {gold!r} cannot be both hidden gold and on screen")
+        pair_numbers(pairs, len(corpus))
+        corpus.ensure_layer(layer)
+        super().__init__()
+        self.layer, self.gold, self.show_gold, self.who, self.readonly = layer, gold, show_gold, who, readonly
+        self._inbox = Inbox(self)
+        self._serial, self._pushed_at, self._nudged = 0, 0.0, False
+        self._assigning = self._receiving = self._watched = False
+        self._mirrored: Alignment | None = None
+        self._focus: tuple[int, int, Cell] | None = None
+        self._attach(corpus, start_from, annotators, pairs)
+        self.on_msg(self._on_message)
+
+    def _attach(self, corpus: Corpus, start_from: str | None, annotators: Sequence[str], pairs: Any) -> None:
+        self.corpus = corpus
+        self.start = Start(corpus, self.layer, start_from, tuple(annotators))
+        self.key = f"{corpus.source.fingerprint}{corpus.target.fingerprint}/{self.layer}"
+        self.gold_sent: set[int] = set()
+        self._shown: set[int] = set()
+        self._unsubscribe = corpus.subscribe(self._on_event)
+        with corpus.lock:
+            self._receiving = True
+            self.listed = PairList(pair_numbers(pairs, len(corpus)))
+            self.pairs = pairs
+            # Work resumes where it stopped.
+            chosen = self.listed.chosen
+            unfinished = ~corpus[self.layer].has_status(Status.DONE, Status.REJECTED)[chosen]
+            self.pair = int(chosen[0 if self.readonly else unfinished.argmax()]) if len(chosen) else 0
+            self._receiving = False
+            self._changed()
+
+    def current(self, pair: int) -> Alignment:
+        """A pair as the editor shows it: from the layer, or else as proposed."""
+        state = self.corpus[self.layer].state(pair)
+        return self.start.proposal(pair) if state.status is Status.ABSENT else state
+
+    def show(self, pair: int, cell: Cell | None = None) -> None:
+        """Open a pair, with the cursor on a link or a token."""
+        with self.corpus.lock:
+            self._focus = cell and (self._serial, int(pair), cell)
+            if self.pair == pair:
+                self._changed()
+            self.pair = pair
+
+    @property
+    def gold_shown(self) -> Bools:
+        """For each pair, whether its gold may reach the browser now."""
+        if self.gold is None or self.show_gold:
+            return np.full(len(self.corpus), self.gold is not None)
+        return self.corpus[self.layer].has_status(Status.DONE)
+
+    @property
+    def opened(self) -> set[int]:
+        """The pairs that anyone has opened for this layer."""
+        with self.corpus.lock:
+            return self.corpus.log.opened(self.layer) | self._shown | {self.pair}
+
+    def reference(self, pair: int) -> Alignment | None:
+        """The gold to draw over a pair, if it may be seen."""
+        if (
+            not self.gold
+            or self.gold == self.layer
+            or self.gold not in self.corpus
+            or not self.gold_shown[pair]
+        ):
+            return None
+        gold = self.corpus[self.gold].state(pair)
+        return None if gold.status in (Status.ABSENT, Status.REJECTED) else gold
+
+    def hints(self, pair: int, alignment: Alignment) -> list[tuple[str, list[Cell]]]:
+        """Messages to show under the pair, each with its links or tokens: by default, broken rules."""
+        if not any(name.startswith("rule/") for name in self.corpus.documents):
+            return []
+        from alignwidget.analysis import rule_hints
+
+        return rule_hints(self.corpus, pair, alignment)
+
+    def locked(self, pair: int) -> bool:
+        """Whether a pair takes no more edits."""
+        return False
+
+    def scene(self) -> dict[str, Any]:
+        """All that the browser needs to draw the open pair. `Scene` in js/src/editor/wire.ts types it."""
+        corpus, pair, start = self.corpus, self.pair, self.start
+        state, gold = self.current(pair), self.reference(pair)
+        if gold is not None:
+            self.gold_sent.add(pair)
+        tokens = (
+            [((i, None), t) for i, t in enumerate(state.source)],
+            [((None, j), t) for j, t in enumerate(state.target)],
+        )
+        focus = self._focus if self._focus and self._focus[1] == pair else None
+        suggestions, proposed = [], None
+        with suppress(StorageError):  # they need the log, and a lost file must not blank the screen
+            suggestions = [[*cell, p] for cell, p in start.suggestions(pair)]
+            proposed = start.offered(pair)
+        self._serial += 1
+        return {
+            "serial": self._serial,
+            "key": self.key,
+            "project": corpus.journal and corpus.journal.identity,
+            "file": corpus.path and corpus.path.name,
+            "layer": self.layer,
+            "standalone": self._standalone,
+            "locked": self.readonly or self.locked(pair),
+            "scheme": corpus.scheme.to_json(),
+            "pair": pair,
+            "size": len(corpus),
+            "progress": self.listed.progress(corpus[self.layer]),
+            "filter": {"text": self.listed.text, "status": self.listed.status},
+            "source": state.source,
+            "target": state.target,
+            "empty": [cell for side in tokens for cell, token in side if is_empty_category(token)],
+            "state": _whole(state),
+            "proposed": proposed,
+            "gold": None if gold is None else [[*cell, mark.possible] for cell, mark in gold.marks.items()],
+            "threshold": start.threshold,
+            "suggestions": suggestions,
+            "annotators": start.annotators,
+            "disputes": start.disputes(pair),
+            "hints": [(text, [_plain(cell) for cell in cells]) for text, cells in self.hints(pair, state)],
+            "focus": focus and {"serial": focus[0], "cell": _plain(focus[2])},
+        }
+
+    @traitlets.validate("pair")
+    def _valid_pair(self, proposal: Mapping[str, Any]) -> int:
+        size = len(self.corpus)
+        if not -size <= proposal["value"] < size:
+            raise InputError(f"there is no pair {proposal['value']}: they run from 0 to {size - 1}")
+        return int(proposal["value"] % size)
+
+    @traitlets.validate("pairs")
+    def _valid_pairs(self, proposal: Mapping[str, Any]) -> Any:
+        with self.corpus.lock:
+            chosen = self.listed.chosen = pair_numbers(proposal["value"], len(self.corpus))
+            if len(chosen) and self.pair not in chosen:
+                self.pair = int(chosen[0])
+            else:
+                self._changed()
+        return proposal["value"]
+
+    @traitlets.validate("alignment")
+    def _valid_alignment(self, proposal: Mapping[str, Any]) -> Alignment:
+        alignment: Alignment = proposal["value"]
+        with self.corpus.lock:
+            if alignment is not self._mirrored:
+                self._assigning = True  # the trait is about to take this very value
+                try:
+                    self._assign(alignment)
+                    self._mirrored = alignment
+                finally:
+                    self._assigning = False
+        return alignment
 
     def _assign(self, alignment: Alignment) -> None:
-        if (alignment.source, alignment.target) == (self.alignment.source, self.alignment.target):
-            super()._assign(alignment)
-        else:
+        untouched = alignment.status in (Status.ABSENT, Status.PROPOSED) and not self._standalone
+        self.corpus[self.layer][self.pair] = (
+            alignment.replace(status=Status.STARTED) if untouched else alignment
+        )
+
+    @traitlets.observe("pair")
+    def _on_pair(self, _: object) -> None:
+        self.redraw()
+
+    def _on_event(self, event: Event) -> None:
+        if not isinstance(event, Edited) or self.pair in event.states:
+            self._changed()
+
+    def redraw(self) -> None:
+        """Show the open pair afresh, as a subclass must when `reference`, `hints` or `locked` has changed."""
+        with self.corpus.lock:
+            self._changed()
+
+    def _changed(self) -> None:
+        if self.layer not in self.corpus:
+            return
+        if not self._assigning:
+            self._mirrored = self.current(self.pair)
+            self.alignment = self._mirrored
+        if self._receiving or not self._watched:
+            return
+        if time.monotonic() - self._pushed_at > PUSH_INTERVAL:
+            self._push({})
+        elif not self._nudged:
+            self._nudged = True
+            self.send({"type": "stale"})
+
+    def _push(self, reply: dict[str, Any]) -> None:
+        self.send({"type": "scene", "scene": self.scene(), **reply})
+        self._pushed_at, self._nudged = time.monotonic(), False
+        if self.pair not in self._shown:
+            self._shown.add(self.pair)
+            if self.start.start_from and not self.readonly:
+                # On record, so that no learner replaces a prealignment that someone has seen.
+                with suppress(StorageError):
+                    self.corpus.visit(self.layer, self.pair, who=self.who or self.corpus.who)
+
+    def _on_message(self, _: object, message: Mapping[str, Any], buffers: object) -> None:
+        if message.get("type") != "sync":
+            return
+        with self.corpus.lock:
+            self._receiving = self._watched = True
+            try:
+                pair, before = self.pair, self.alignment
+                failure = None
+                try:
+                    self.corpus.refresh()
+                except StorageError as error:
+                    failure = str(error)
+                elsewhere = bool(Edit.between(before, self.alignment))
+                reply = self._inbox.receive(message["requests"])
+            finally:
+                self._receiving = False
+            reply.failure = reply.failure or failure
+            if elsewhere:
+                reply.notice = f"Pair {pair} was also changed in another kernel. This view has that change."
+            self._push({"client": message["client"], "batch": message["batch"], **asdict(reply)})
+
+    def _still(self) -> str:
+        from alignwidget.views.figures import notebook_html
+
+        return notebook_html(self.alignment)
+
+    def close(self) -> None:
+        """Remove every view, and stop following the corpus."""
+        if hasattr(self, "_unsubscribe"):
             self._unsubscribe()
-            self._attach(_corpus_of(alignment, self.corpus.scheme), None, (), None)
+        super().close()
 
     def __repr__(self) -> str:
-        return f"AlignmentWidget({self.alignment!r})"
+        return f"<Editor of layer {self.layer!r}, at pair {self.pair} of {len(self.corpus):,}>"
+
+
+def _plain(cell: Cell) -> list[int | None]:
+    return [None if k is None or k < 0 else int(k) for k in cell]

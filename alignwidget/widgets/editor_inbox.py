@@ -14,7 +14,7 @@ from alignwidget.core.errors import ConflictError, InputError, StorageError
 from alignwidget.core.marks import Status
 
 if TYPE_CHECKING:
-    from .editor_corpus import Editor
+    from .editor import Editor
 
 Request = Mapping[str, Any]
 WRITES = ("edit", "undo", "redo", "threshold")

@@ -20,7 +20,7 @@ from alignwidget.views import offline
 
 from .base import bundle
 from .chart import ChartHost, Message
-from .editor_corpus import Editor
+from .editor import Editor
 from .explore_table import Marks, Table, describe, examples_page, leads
 
 _MOST_TREATMENTS = 30

@@ -15,7 +15,7 @@ from alignwidget.teaching.work import Work
 
 from .base import bundle
 from .chart import ChartHost, Message
-from .editor_corpus import Editor
+from .editor import Editor
 from .editor_inbox import Inbox, Reply, Request
 from .lesson_view import load_charts, view
 

@@ -9,7 +9,7 @@ from weakref import WeakValueDictionary
 
 from alignwidget.core.errors import InputError, StorageError
 
-from .editor_corpus import Editor
+from .editor import Editor
 
 if TYPE_CHECKING:
     from alignwidget.aligners.learned import LearningLoop

@@ -19,7 +19,7 @@ from alignwidget.views.paired_counts import MEASURES, Comparison, Paired, Sort
 from . import review_scores
 from .base import bundle
 from .chart import ChartHost, Message
-from .editor_corpus import Editor
+from .editor import Editor
 from .editor_list import pair_numbers
 from .loop import Learner
 

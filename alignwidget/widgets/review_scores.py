@@ -13,7 +13,7 @@ from alignwidget.views import theme
 from alignwidget.views.paired import describe_axis, run_size
 from alignwidget.views.paired_counts import MEASURES, Comparison, Paired, Sort
 
-from .editor_corpus import Editor
+from .editor import Editor
 
 if TYPE_CHECKING:
     import pandas as pd
