@@ -13,7 +13,11 @@ const SLANT = (60 * Math.PI) / 180;
 const BADGE = 16;
 const LEGIBLE = 18;
 const ROOMY = 32;
+const STRIDE = 100; // pixels of scrolling between two choices of the labels to show
 let ruler: CanvasRenderingContext2D | null = null;
+
+/** About how many letters wide a token is: a Chinese character counts two. */
+const bulk = (token: string) => token.replace(/[\u2e80-\ud7ff]/g, "..").length;
 
 function widest(tokens: string[]): number {
   if (!ruler) {
@@ -21,20 +25,24 @@ function widest(tokens: string[]): number {
     if (!ruler) return 100;
     ruler.font = '14px system-ui, "Segoe UI", "Noto Sans", sans-serif';
   }
-  // Only the longest few can be the widest. A Chinese character is about two letters wide.
-  const bulk = (token: string) => token.replace(/[\u2e80-\ud7ff]/g, "..").length;
+  // Only the longest few can be the widest.
   const longest = tokens.toSorted((a, b) => bulk(b) - bulk(a)).slice(0, 6);
   const widths = longest.map((token) => ruler?.measureText(visible(token)).width ?? 0);
   return Math.min(124, Math.max(24, ...widths));
 }
 
-function label(word: Word, side: string) {
+/** Slanted or clipped text is slow to paint, so only labels that are `near` show, and only long ones clip. */
+function label(word: Word, side: string, near = true) {
   return (
-    <Steady key={word.token} is={word.look}>
+    <Steady key={word.token} is={`${near} ${word.look}`}>
       {() => (
         <div class={`aw-label aw-${side} ${word.classes}`} data-cell={word.token} title={word.text}>
           <span class="aw-badge" title="Not translated" />
-          <span class="aw-name" data-tag={word.tag}>
+          <span
+            class={bulk(word.text) > 13 ? "aw-name aw-long" : "aw-name"}
+            hidden={!near}
+            data-tag={word.tag}
+          >
             <bdi>{word.text}</bdi>
           </span>
         </div>
@@ -76,13 +84,14 @@ function Marks({ c }: { c: Controller }) {
           >
             {() => (
               <g
-                transform={`translate(${column(spot.cell)} ${row(spot.cell)})`}
                 data-link={`${row(spot.cell)}-${column(spot.cell)}`}
                 data-linked={spot.linked ? "" : undefined}
                 data-shape={spot.shape}
                 data-change={spot.change}
               >
                 <Glyph
+                  i={row(spot.cell)}
+                  j={column(spot.cell)}
                   look={{ ...spot, votes: spot.votes?.map((name) => letters.get(name)).join("") }}
                 />
               </g>
@@ -98,6 +107,7 @@ export function Matrix({ c, all }: { c: Controller; all: Words }) {
   const scroller = useRef<HTMLDivElement>(null);
   const grid = useRef<HTMLDivElement>(null);
   const [room, setRoom] = useState({ width: 700, height: 500 });
+  const [scrolled, setScrolled] = useState(0);
   const { source, target, key, pair, scheme } = c.scene;
   const [rows, columns] = [source.length, target.length];
 
@@ -118,6 +128,7 @@ export function Matrix({ c, all }: { c: Controller; all: Words }) {
         ? Math.max(2, fitting)
         : c.zoom;
   c.cellSize = size;
+  const span = room.width - left;
 
   useLayoutEffect(() => {
     const el = scroller.current;
@@ -170,6 +181,9 @@ export function Matrix({ c, all }: { c: Controller; all: Words }) {
     <div
       class={size < 11 ? "aw-matrix aw-tiny" : "aw-matrix"}
       ref={scroller}
+      onScroll={(event) =>
+        setScrolled(Math.round(event.currentTarget.scrollLeft / STRIDE) * STRIDE)
+      }
       tabIndex={-1}
       style={{
         "--cell": `${size}px`,
@@ -183,7 +197,15 @@ export function Matrix({ c, all }: { c: Controller; all: Words }) {
         style={{ gridTemplateColumns: `${left}px ${columns * size + overhang}px` }}
       >
         <div class="aw-corner" />
-        <div class="aw-columns">{all.target.map((word) => label(word, "target"))}</div>
+        <div class="aw-columns">
+          {all.target.map((word, j) =>
+            label(
+              word,
+              "target",
+              Math.abs((j + 0.5) * size - scrolled - span / 2) < span / 2 + 2 * STRIDE,
+            ),
+          )}
+        </div>
         <div class="aw-rows">{all.source.map((word) => label(word, "source"))}</div>
         {rows * columns > 0 && (
           <div
