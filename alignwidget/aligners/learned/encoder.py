@@ -103,6 +103,8 @@ def _quiet() -> Iterator[None]:
 class Encoder:
     """The lower layers of a BERT model, given by its name on the Hugging Face hub or by its folder."""
 
+    _model: Any
+
     def __init__(self, name: str) -> None:
         try:
             folder = fetch(name)
@@ -112,7 +114,7 @@ class Encoder:
                     raise ValueError(f"it is not a BERT model of {LAYERS[-1]} layers or more")
                 config.num_hidden_layers = LAYERS[-1]
                 self._tokenizer: Any = transformers.AutoTokenizer.from_pretrained(folder)
-                self._model: Any = transformers.BertModel.from_pretrained(
+                self._model = transformers.BertModel.from_pretrained(
                     folder, config=config, add_pooling_layer=False, use_safetensors=True
                 )
         except Exception as error:  # the hub and the loaders raise a dozen unrelated kinds

@@ -154,13 +154,13 @@ def test_a_bad_file_is_refused_by_name(scorer, tmp_path, spoil, message):
 
 
 @pytest.mark.parametrize("shape", ["groups", "one-to-many"])
-def test_proposals_take_the_schemes_shape(corpus, scorer, shape):
-    part = corpus[:30]
+def test_proposals_take_the_schemes_shape(corpus, shape):
+    part, options = corpus[:10], {"scorer": Scorer.shipped(), "threshold": 0.03, "progress": False}
+    assert misfits(aw.prealign(part, **options).table, shape).any()
     part.scheme = type(part.scheme)(shape=shape)
-    table = aw.prealign(part, scorer=scorer, threshold=0.03, progress=False).table
+    table = aw.prealign(part, **options).table
     assert table.n_links
     assert not misfits(table, shape).any()
-    assert misfits(aw.prealign(corpus[:30], scorer=scorer, threshold=0.03).table, "one-to-many").any()
 
 
 def test_empty_categories_get_no_links_and_disturb_no_others(corpus, statistics, scorer):
