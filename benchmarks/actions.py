@@ -63,9 +63,7 @@ def measure(script, corpus):
         actions, held = simulate(script, corpus, start_from, keyboard=False)
         rows[f"ours, {label}"] = actions
         rows[f"ours, {label}, held keys counted too"] = actions + held
-        rows[f"ours, {label}, keyboard alone"] = simulate(script, corpus, start_from, keyboard=True)[
-            0
-        ]
+        rows[f"ours, {label}, keyboard alone"] = simulate(script, corpus, start_from, keyboard=True)[0]
     return rows
 
 
@@ -74,7 +72,7 @@ def measure(script, corpus):
 def main(model):
     zh, ar = load("tsinghua-zh-en"), load("ldc-sample-ar-en")
     ar.scheme = "ldc-arabic"
-    zh["prealignment"] = aw.prealign(zh + load("news-zh-en", "train"), model=model)[: len(zh)]
+    zh["prealignment"] = aw.prealign(zh, model=model, extra=load("news-zh-en", "train"))
     ar["prealignment"] = aw.prealign(ar, model=model)
     with tempfile.TemporaryDirectory() as folder:
         script = Path(folder) / "annotator.js"
