@@ -3,6 +3,7 @@
 import ast
 import json
 import os
+import re
 import secrets
 import shutil
 import socket
@@ -11,7 +12,6 @@ import sys
 import time
 from contextlib import contextmanager
 from pathlib import Path
-from urllib.parse import urlsplit
 
 import nbformat
 import requests
@@ -60,7 +60,8 @@ def new_page(browser, outside_requests, *, width=1280, height=900, dark=False):
         outside_requests.append(route.request.url)
         route.abort()
 
-    context.route(lambda url: urlsplit(url).hostname not in (None, "127.0.0.1", "localhost"), stop)
+    # A pattern, not a function: that would hold up every request while a test sleeps.
+    context.route(re.compile(r"^https?://(?!(127\.0\.0\.1|localhost)[:/])"), stop)
     return context.new_page()
 
 
