@@ -119,7 +119,7 @@ export function Matrix({ c, all }: { c: Controller; all: Words }) {
   const top = Math.ceil(reach * Math.sin(SLANT)) + BADGE + 4;
   const overhang = Math.ceil(reach * Math.cos(SLANT));
   const fitting = Math.floor(
-    Math.min((room.width - left - overhang - 2) / columns, (room.height - top - 4) / rows, ROOMY),
+    Math.min((room.width - left - overhang - 2) / columns, (room.height - top - 5) / rows, ROOMY),
   );
   const size =
     c.zoom === "auto"
