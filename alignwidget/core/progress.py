@@ -1,19 +1,36 @@
 """The one progress bar: on standard error, after a second, and gone when the job ends."""
 
 from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 from typing import TYPE_CHECKING, Any, TypeVar
 
 if TYPE_CHECKING:
     from tqdm import tqdm
 
 T = TypeVar("T")
+_QUIET = ContextVar("quiet", default=False)
+
+
+@contextmanager
+def quiet(on: bool = True) -> Iterator[None]:
+    """Show no bars within the block."""
+    token = _QUIET.set(on or _QUIET.get())
+    try:
+        yield
+    finally:
+        _QUIET.reset(token)
 
 
 def bar(what: str, total: int | None = None, *, unit: str = "steps", shown: bool = True) -> "tqdm[Any]":
     """A bar to use in a `with` block, and to move with `update(n)`."""
     from tqdm import tqdm
 
-    return tqdm(desc=what, total=total, unit=f" {unit}", disable=not shown, delay=1, leave=False)
+    hidden = not shown or _QUIET.get()
+    # A notebook gets each redraw as a message, and Jupyter drops those that come too fast.
+    return tqdm(
+        desc=what, total=total, unit=f" {unit}", disable=hidden, delay=1, mininterval=0.25, leave=False
+    )
 
 
 def progress(items: Iterable[T], what: str, total: int | None = None, *, unit: str = "steps") -> Iterator[T]:

@@ -57,17 +57,21 @@ def _first_rows(labels: Ints, bound: int) -> Ints:
     return first[first < len(labels)]
 
 
-def groups(table: LinkTable) -> Groups:
-    """Find the groups: sets of tokens that links connect. They are numbered in the order of the rows."""
+def components(size: int, first: Ints, second: Ints) -> Ints:
+    """The connected component of each node, given the ends of the edges. They are numbered by lowest node."""
     from scipy.sparse import coo_array
     from scipy.sparse.csgraph import connected_components
 
+    graph = coo_array((np.ones(len(first), bool), (first, second)), shape=(size, size))
+    return connected_components(graph, directed=False)[1]
+
+
+def groups(table: LinkTable) -> Groups:
+    """Find the groups: sets of tokens that links connect. They are numbered in the order of the rows."""
     source, n_source = _token_numbers(table, table.source)
     target, n_target = _token_numbers(table, table.target)
-    size = n_source + n_target
-    graph = coo_array((np.ones(table.n_links, bool), (source, n_source + target)), shape=(size, size))
-    n_labels, labels = connected_components(graph, directed=False)
-    labels = labels[source]
+    labels = components(n_source + n_target, source, n_source + target)[source]
+    n_labels = int(labels.max(initial=-1)) + 1
     first_row = np.sort(_first_rows(labels, n_labels))
     renumber = np.zeros(n_labels, np.int64)
     renumber[labels[first_row]] = np.arange(len(first_row))

@@ -10,7 +10,7 @@ from alignwidget.core.files import PathLike
 from alignwidget.core.text import Text
 
 from .disk import File
-from .messages import quote, require
+from .messages import quote
 from .sentences import TextBuilder, folded
 
 FIELDS = {"lemma": "lemma", "pos": "upos", "xpos": "xpos", "deprel": "deprel"}
@@ -27,7 +27,8 @@ def is_conllu(file: File) -> bool:
 
 def _sentences(file: File) -> Iterator[tuple[int, Words, Words]]:
     """Each sentence's first line, its words, and its tokens, where one such as French "du" has two words."""
-    conllu = require("conllu", "CoNLL-U")
+    import conllu
+
     block: list[str] = []
     for number, line in enumerate([*file, ""], 1):
         if line.strip():

@@ -13,16 +13,16 @@ from itertools import chain, islice
 from pathlib import Path
 
 from alignwidget.core.errors import InputError
-from alignwidget.core.files import PathLike, atomic_path
+from alignwidget.core.files import PROJECT_START, PathLike, as_path, atomic_path
+from alignwidget.core.progress import progress
 
 from . import limits
-from .messages import counted, progress, quote
+from .messages import counted, quote
 
 BLOCK = 1 << 18
 """Bytes handled at a time: small enough for a block's tokens to stay in the processor's cache."""
 
 _HELD = 64 << 20
-_PROJECT = b"SQLite format 3\0"
 _DOCUMENT = re.compile(rb'(?:\xef\xbb\xbf)?\s*\{\s*"\w+"\s*:|PK\x03\x04|SQLite format 3')
 """The start of JSON, a workbook or a database, which do not come in lines."""
 _ENCODING = 'name it with the encoding option, as in encoding="{0}" or --encoding {0}'
@@ -47,14 +47,6 @@ def beside(path: PathLike, suffix: str) -> Path:
     other = plain_name(path).with_suffix(suffix)
     packed = other.with_name(other.name + ".gz")
     return packed if packed.exists() and not other.exists() else other
-
-
-def _is_project(path: Path) -> bool:
-    """Whether this is one of our own project files, which are SQLite databases."""
-    if not path.is_file():
-        return False
-    with path.open("rb") as stream:
-        return stream.read(16) == _PROJECT
 
 
 def _too_large(path: Path, limit: int) -> InputError:
@@ -119,9 +111,9 @@ class File:
     """A file, unpacked, in memory. Only a line feed ends a line; a BOM and CRLF leave no trace."""
 
     def __init__(self, path: PathLike, encoding: str = "utf-8") -> None:
-        self.path, self.encoding = Path(path), _check_encoding(encoding)
+        self.path, self.encoding = as_path(path), _check_encoding(encoding)
         self.raw = _load(self.path)
-        if self.raw.startswith(_PROJECT):
+        if self.raw.startswith(PROJECT_START):
             raise self.error(
                 "this is a project file. Open it with aw.open(), or export a layer with convert."
             )
@@ -184,11 +176,8 @@ class File:
 
     def blocks(self) -> Iterator[tuple[int, str]]:
         """Runs of whole lines, each with the number of its first line."""
-        spans = list(self._spans())
         line = 1
-        for start, end in (
-            progress(spans, f"Reading {self.path.name}", None, "blocks") if spans[16:] else spans
-        ):
+        for start, end in progress(list(self._spans()), f"Reading {self.path.name}", unit="blocks"):
             block = self._decode(self.data[start:end], line=line)
             yield line, block
             line += block.count("\n")
@@ -249,8 +238,6 @@ def write_files(files: Mapping[Path, Chunks], encoding: str, companions: Iterabl
 
     `companions` are files that the user did not name, and so may not be replaced by other content.
     """
-    for path in filter(_is_project, files):
-        raise InputError("this is a project file, and writing would destroy it. Choose another name.", path)
     ready = {path: _encoded(chunks, encoding, path) for path, chunks in files.items()}
     for path in filter(Path.exists, companions):
         ready[path] = iter([data := b"".join(ready[path])])

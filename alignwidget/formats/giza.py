@@ -17,7 +17,7 @@ from alignwidget.core.tokens import MAX_TOKENS
 
 from .content import Content, Files, Format, Options
 from .disk import File, plain_name
-from .items import batches, check_counts
+from .items import check_counts, stretches
 from .joining import numbers_of
 from .messages import counted, quote
 from .pharaoh import NUMBER
@@ -209,7 +209,7 @@ def _source_lines(content: Content) -> Iterator[str]:
     source, target = content.sides
     heads = np.array([f"{word} ({{" for word in ("NULL", *source.vocabulary)], object)
     positions = np.array(list(map(str, range(1, int(target.lengths.max(initial=0)) + 1))), object)
-    for start, part in batches(content.links):
+    for start, part in stretches(content.links):
         pairs = np.arange(start, start + part.n_pairs)
         entries, tokens = offsets_of(source.lengths[pairs] + 1), offsets_of(target.lengths[pairs])
         pair = np.repeat(np.arange(part.n_pairs), np.diff(tokens))

@@ -14,6 +14,7 @@ import numpy as np
 
 from alignwidget.core.errors import InputError
 from alignwidget.core.marks import Status
+from alignwidget.core.progress import batches
 from alignwidget.core.ragged import Floats, Ints, gather, offsets_of
 from alignwidget.core.shapes import groups
 from alignwidget.core.table import COLUMNS, NONE, LinkTable
@@ -22,7 +23,7 @@ from alignwidget.core.tokens import MAX_TOKENS
 from . import limits
 from .content import Content
 from .disk import File
-from .messages import progress, quote
+from .messages import quote
 from .sentences import BATCH, rows
 from .splitter import Splitter
 
@@ -68,20 +69,23 @@ class LinkBuilder:
 
     def _arrays(self, items: Sequence[Item]) -> dict[str, Any]:
         sources, targets, possible, types, scores = zip(*items, strict=True) if items else ((),) * 5
-        codes = [self._types.setdefault(name, len(self._types)) for name in types]
-        if len(self._types) > limits.MAX_TYPES:
-            raise self.file.error(
-                f"there are more than {limits.MAX_TYPES:,} different link types. Check the format."
-            )
         return {
             "sources": np.array([i for side in sources for i in side], np.int32),
             "targets": np.array([j for side in targets for j in side], np.int32),
             "n_sources": np.fromiter(map(len, sources), np.int64),
             "n_targets": np.fromiter(map(len, targets), np.int64),
             "possible": np.array(possible, bool),
-            "type": np.array(codes, np.int16),
+            "type": self.type_codes(types),
             "probability": np.array(scores, np.float32),
         }
+
+    def type_codes(self, names: Iterable[str | None]) -> Ints:
+        codes = [self._types.setdefault(name, len(self._types)) for name in names]
+        if len(self._types) > limits.MAX_TYPES:
+            raise self.file.error(
+                f"there are more than {limits.MAX_TYPES:,} different link types. Check the format."
+            )
+        return np.array(codes, np.int16)
 
     def add(
         self, cells: str | Sequence[str], lines: int | Sequence[int], scores: Floats | None = None
@@ -106,13 +110,9 @@ class LinkBuilder:
         if new:
             arrays = self._arrays(new)
             self._known = {name: np.concatenate([old, arrays[name]]) for name, old in self._known.items()}
-        self._expand(self._known, ids, pair, numbers, scores)
+        self.add_groups(self._known, ids, pair, numbers, scores)
 
-    def add_items(self, items: Sequence[Item], pair: Sequence[int], lines: Sequence[int | None]) -> None:
-        """Add one pair for each of `lines` from items that are parsed already. `pair` counts from 0."""
-        self._expand(self._arrays(items), np.arange(len(items)), np.array(pair, np.int32), lines)
-
-    def _expand(
+    def add_groups(
         self,
         known: dict[str, Any],
         ids: Ints,
@@ -120,6 +120,7 @@ class LinkBuilder:
         lines: Sequence[int | None],
         scores: Floats | None = None,
     ) -> None:
+        """Add a pair for each of `lines`. `ids` choose groups from `known`, each for its `pair`."""
         sizes = known["n_sources"] * known["n_targets"]
         counts = np.bincount(pair, sizes[ids], len(lines)).astype(np.int64)
         check_counts(self.file, counts, lines)
@@ -180,11 +181,10 @@ def check_counts(file: File, counts: Ints, lines: Sequence[int | None]) -> None:
         raise file.error(cause, lines[at])
 
 
-def batches(table: LinkTable) -> Iterator[tuple[int, LinkTable]]:
+def stretches(table: LinkTable) -> Iterator[tuple[int, LinkTable]]:
     """The table in runs of pairs, each with the number of its first."""
-    starts = range(0, table.n_pairs, BATCH)
-    for start in progress(starts, "Writing", len(starts), "batches") if len(starts) > 4 else starts:
-        yield start, table.take(np.arange(start, min(start + BATCH, table.n_pairs)))
+    for run in batches(table.n_pairs, "Writing", BATCH):
+        yield run.start, table.stretch(run.start, run.stop)
 
 
 def spell_links(
@@ -196,7 +196,7 @@ def spell_links(
     def spelled(key: int) -> str:
         return spell((key >> 15) - 1, (key >> 1 & 0x3FFF) - 1, bool(key & 1))
 
-    for _, part in batches(table):
+    for _, part in stretches(table):
         keys = (part.source + 1) << 15 | (part.target + 1) << 1 | part.possible
         yield part, list(map(spelled, keys.tolist()))
 
@@ -219,7 +219,7 @@ def link_lines(
 
 def grouped(table: LinkTable) -> Iterator[list[Item]]:
     """Each pair's groups, from a table whose groups are complete. An empty side is `()`."""
-    for _, part in batches(table):
+    for _, part in stretches(table):
         found = groups(part)
         sides: list[Iterable[tuple[int, ...]]] = []
         for column, members, sizes in (

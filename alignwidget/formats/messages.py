@@ -1,15 +1,13 @@
 """Wording that the readers and writers share."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 from importlib import import_module
 from types import ModuleType
-from typing import TypeVar
 
 from alignwidget.core.errors import InputError
 
-T = TypeVar("T")
 _FLAGS: ContextVar[tuple[str, dict[str, str]] | None] = ContextVar("flags", default=None)
 
 
@@ -56,13 +54,6 @@ def quote(text: str, width: int = 60) -> str:
 def counted(n: int, noun: str) -> str:
     """As in "1 link" and "2,000 links"."""
     return f"{n:,} {noun}{'s' * (n != 1)}"
-
-
-def progress(items: Iterable[T], what: str, total: int | None, unit: str) -> Iterable[T]:
-    """The items, with a bar on standard error once they have taken a second."""
-    from tqdm import tqdm
-
-    return tqdm(items, what, total, leave=False, unit=f" {unit}", delay=1, mininterval=0.5)
 
 
 def require(module: str, purpose: str, package: str | None = None) -> ModuleType:

@@ -2,13 +2,12 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from pathlib import Path
 
 import numpy as np
 
 from alignwidget.core.corpus import Corpus
 from alignwidget.core.errors import InputError, notify
-from alignwidget.core.files import PathLike
+from alignwidget.core.files import PathLike, as_path
 from alignwidget.core.layer import Layer, Notes
 from alignwidget.core.marks import Status
 from alignwidget.core.ragged import Ints
@@ -43,8 +42,8 @@ class Parsed:
     @staticmethod
     def open(path: PathLike, format: str | None, encoding: str, options: Options) -> "Parsed":
         chosen = None if format is None else registry.named(format)
-        parts = giza.parts_of(Path(path))
-        file = File(parts[0] if parts and not Path(path).exists() else path, encoding)
+        parts = giza.parts_of(as_path(path))
+        file = File(parts[0] if parts and not as_path(path).exists() else path, encoding)
         chosen = chosen or registry.recognised(file, options)
         content = chosen.read(file, options)
         if options.first == "target" and chosen.fixed and content.text and content.table is not None:
@@ -214,7 +213,7 @@ def read(
     Tokens are what stands between spaces. For raw text, give each side's language, or None for a side that
     is tokenised already: `tokenize=("zh", "en")`.
     """
-    options = Options(base=base, first=first, columns=columns or {}, tokens=tuple(map(Path, tokens)))
+    options = Options(base=base, first=first, columns=columns or {}, tokens=tuple(map(as_path, tokens)))
     content = read_text(path, target, format, encoding, options)
     if content.placeholders:
         notify(f"{path} has no token tables, so ids stand in for its words. Name the tables with tokens=.")
@@ -249,7 +248,7 @@ def read_links(
         first=first,
         partial=partial,
         columns=columns or {},
-        tokens=tuple(map(Path, tokens)),
+        tokens=tuple(map(as_path, tokens)),
         frame=frame,
     )
     content = Parsed.links(path, format, encoding, options).fit(frame)

@@ -4,9 +4,10 @@ import re
 from collections.abc import Callable
 
 from alignwidget.core.errors import InputError
+from alignwidget.core.progress import progress
 from alignwidget.core.text import Text
 
-from .messages import progress, require
+from .messages import require
 from .sentences import sentences
 
 _UNSPACED = {"ja": "Japanese", "th": "Thai", "km": "Khmer", "lo": "Lao", "my": "Burmese", "bo": "Tibetan"}
@@ -40,5 +41,5 @@ def tokenized(text: Text, language: str | None) -> Text:
     """One side, split into tokens. Without a language it stays as it is."""
     if language is None:
         return text
-    raw = progress(sentences(text), f"Tokenising {language}", len(text), "sentences")
+    raw = progress(sentences(text), f"Tokenising {language}", len(text), unit="sentences")
     return Text.from_sentences(map(_tokenizer(language), raw))

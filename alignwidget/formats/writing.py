@@ -5,7 +5,7 @@ from pathlib import Path
 
 from alignwidget.core.corpus import Corpus
 from alignwidget.core.errors import InputError, notify
-from alignwidget.core.files import PathLike
+from alignwidget.core.files import PathLike, as_path
 from alignwidget.core.layer import Layer
 from alignwidget.core.marks import Status
 from alignwidget.core.table import LinkTable
@@ -93,7 +93,9 @@ def write(
     if target is not None:
         if layer is not None or (format is not None and registry.named(format).text):
             raise InputError("two files hold plain text alone; write the links with write_links()")
-        write_files(text_files(content_of(corpus), Path(path), Path(target), format), encoding or "utf-8")
+        write_files(
+            text_files(content_of(corpus), as_path(path), as_path(target), format), encoding or "utf-8"
+        )
         return
     chosen = registry.for_output(path, format, "fast-align")
     if layer is None and chosen.name != "fast-align" and corpus.layers:
@@ -108,7 +110,9 @@ def write(
     options = Options(scores=scores)
     if not (chosen.text or chosen.text_beside):
         notify(f"{chosen.name} holds links alone, so the text is not in {path}.")
-    write_content(content, chosen, Path(path), options, reshape=reshape, possible=possible, encoding=encoding)
+    write_content(
+        content, chosen, as_path(path), options, reshape=reshape, possible=possible, encoding=encoding
+    )
 
 
 def write_links(
@@ -134,7 +138,7 @@ def write_links(
     write_content(
         content_of(layer._corpus, layer),
         registry.for_output(path, format, "pharaoh"),
-        Path(path),
+        as_path(path),
         Options(base=base, first=first, scores=scores),
         reshape=reshape,
         possible=possible,

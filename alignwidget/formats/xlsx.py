@@ -9,11 +9,12 @@ from pathlib import Path
 from typing import Any
 
 from alignwidget.core.errors import InputError, notify
+from alignwidget.core.progress import progress
 
 from . import limits, tabular
 from .content import Content, Files, Format, Options
 from .disk import File
-from .messages import progress, quote, require
+from .messages import quote
 
 _MAX_CELL, _MAX_ROWS, _MAX_COLUMNS = 32_767, 1_048_576, 200
 
@@ -21,7 +22,8 @@ _MAX_CELL, _MAX_ROWS, _MAX_COLUMNS = 32_767, 1_048_576, 200
 def _sheets(file: File, *, values: bool) -> Iterator[tuple[str, Iterator[tuple[Any, ...]]]]:
     from zipfile import ZipFile
 
-    openpyxl = require("openpyxl", "A spreadsheet")
+    import openpyxl
+
     if sum(part.file_size for part in ZipFile(BytesIO(file.raw)).infolist()) > limits.MAX_DOCUMENT_BYTES:
         limit = f"{limits.MAX_DOCUMENT_BYTES >> 20} MiB unpacked"
         raise file.error(f"the workbook is too large: the limit is {limit}. Save it as CSV.")
@@ -53,9 +55,7 @@ def _body(file: File, title: str, header: tabular.Row, options: Options) -> list
     found = tabular.positions(header[1], options.columns)
     checked = {*found["source"], *found["target"], *found["links"]}
     body, formulas = {}, set()
-    for number, row in islice(
-        enumerate(progress(sheets[title], "Reading", None, "rows"), 1), header[0], None
-    ):
+    for number, row in islice(enumerate(progress(sheets[title], "Reading", unit="rows"), 1), header[0], None):
         if row:
             body[number] = [_text(file, cell, number, k in checked) for k, cell in enumerate(row)]
             formulas |= {(number, k) for k, cell in enumerate(row) if cell.data_type == "f"}
@@ -105,7 +105,8 @@ def read(file: File, options: Options) -> Content:
 
 
 def write(content: Content, path: Path, options: Options) -> Files:
-    openpyxl = require("openpyxl", "A spreadsheet")
+    import openpyxl
+
     rows = list(tabular.write_rows(content, options))
     if len(rows) > _MAX_ROWS:
         raise InputError(f"a sheet holds only {_MAX_ROWS:,} rows. Write CSV.", path)
@@ -126,7 +127,7 @@ def write(content: Content, path: Path, options: Options) -> Files:
             made.data_type, made.number_format = "s", "@"
         return made
 
-    for row in progress(rows, "Writing", None, "rows"):
+    for row in progress(rows, "Writing", unit="rows"):
         sheet.append(list(map(cell, row)))
     workbook.save(buffer := BytesIO())
     return {path: buffer.getvalue()}

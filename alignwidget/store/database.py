@@ -22,6 +22,7 @@ from urllib.parse import quote
 import numpy as np
 
 from alignwidget.core.errors import InputError, StorageError
+from alignwidget.core.files import is_read_only
 
 APPLICATION_ID = int.from_bytes(b"AlWi")
 VERSION = 1
@@ -117,7 +118,7 @@ def check_writable(path: Path) -> None:
     """Honour a read-only mark even as root, and even where the file would be replaced by renaming."""
     for place, what in ((path, "the file"), (path.parent, "its folder")):
         # On Windows the mark means nothing on a folder.
-        if place.exists() and not place.stat().st_mode & 0o222 and (place is path or os.name != "nt"):
+        if is_read_only(place) and (place is path or os.name != "nt"):
             raise StorageError(f"{path}: {what} is read-only. Nothing was changed; save a copy elsewhere.")
 
 

@@ -14,7 +14,7 @@ from typing import NamedTuple
 from alignwidget.core.corpus import Corpus
 from alignwidget.core.errors import ConflictError, InputError, StorageError
 from alignwidget.core.events import Edited, Event, Replaced
-from alignwidget.core.files import PathLike
+from alignwidget.core.files import PathLike, as_path
 from alignwidget.core.log import Change
 
 from .blocks import require
@@ -167,7 +167,7 @@ def describe(part: str, name: str) -> str:
 
 def locate(path: PathLike) -> Path:
     """A path that stays right when the notebook changes folder."""
-    return Path(path).expanduser().resolve()
+    return as_path(path).resolve()
 
 
 def load(path: Path) -> tuple[Corpus, FileJournal]:

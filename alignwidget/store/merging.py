@@ -9,7 +9,6 @@ from itertools import chain, count, groupby
 from pathlib import Path
 
 import numpy as np
-from tqdm import tqdm
 
 from alignwidget.core.corpus import Corpus
 from alignwidget.core.errors import InputError, notify
@@ -18,6 +17,7 @@ from alignwidget.core.files import PathLike
 from alignwidget.core.layer import Layer
 from alignwidget.core.log import Change
 from alignwidget.core.marks import Status
+from alignwidget.core.progress import progress
 from alignwidget.core.scheme import Scheme
 from alignwidget.core.text import check_same_text
 
@@ -46,13 +46,13 @@ def merge(paths: Iterable[PathLike] | Mapping[str, PathLike], *, combine: bool =
     if not labelled:
         raise InputError("there are no project files to merge")
     merged, files = None, []
-    for label, path in tqdm(labelled.items(), "Reading", delay=1, leave=False):
+    for label, path in progress(labelled.items(), "Reading"):
         corpus = open_project(path)
         if merged is None:
             merged, first = Corpus(corpus.source, corpus.target), path
         check_same_text(merged, corpus, f"{first} and {path}")
         changes = defaultdict(list)
-        for change in tqdm(corpus.log, "Reading the log", delay=1, leave=False):
+        for change in progress(corpus.log, "Reading the log"):
             changes[change.layer].append(change)
         files.append(_File(label, Version.of(corpus, corpus.log), dict(changes)))
     assert merged is not None

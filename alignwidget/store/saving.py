@@ -6,13 +6,12 @@ from contextlib import ExitStack
 from pathlib import Path
 from weakref import WeakKeyDictionary
 
-from tqdm import tqdm
-
 from alignwidget.core.corpus import Corpus
 from alignwidget.core.errors import ConflictError, InputError, StorageError, notify
 from alignwidget.core.events import Part, Replaced
 from alignwidget.core.files import PathLike, atomic_path
 from alignwidget.core.log import Log
+from alignwidget.core.progress import progress
 from alignwidget.core.scheme import PRESETS
 from alignwidget.core.text import check_same_text
 
@@ -138,12 +137,12 @@ def _write(
 ) -> FileJournal:
     check_writable(file)
     parts = Parts(corpus.source, corpus.target)
-    with ExitStack() as lock, atomic_path(file) as scratch:
+    with ExitStack() as lock, atomic_path(file, project=True) as scratch:
         with creating(scratch, file) as db:
             parts.write_text(db)
-            for (part, name), value in tqdm(parts_of(corpus).items(), "Saving", delay=1, leave=False):
+            for (part, name), value in progress(parts_of(corpus).items(), "Saving"):
                 parts.write(db, part, name, value)
-            rows = tqdm(rows_of(log), "Saving the log", total=len(log), delay=1, leave=False)
+            rows = progress(rows_of(log), "Saving the log", total=len(log))
             head = Commit.add(db, "save", "", append_rows(db, rows), stamp)
         if replaced:
             unchanged = Commit.newest(lock.enter_context(transaction(file, write=True))) == replaced.head

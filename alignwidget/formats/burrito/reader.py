@@ -1,9 +1,8 @@
 """From records to pairs. A pair is a verse, or several verses that records join."""
 
-import gc
-from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace
+from itertools import count, repeat
 from typing import Any
 
 import numpy as np
@@ -11,16 +10,19 @@ import numpy as np
 from alignwidget.core.errors import InputError
 from alignwidget.core.layer import Notes
 from alignwidget.core.marks import Cell, Status
-from alignwidget.core.table import NONE
-from alignwidget.core.text import Text
+from alignwidget.core.ragged import Ints, gather, offsets_of, rows_of
+from alignwidget.core.shapes import components
+from alignwidget.core.table import NONE, LinkTable
+from alignwidget.core.tokens import MAX_TOKENS
 
 from .. import limits
 from ..content import Content, Options
 from ..disk import File
 from ..items import EMPTY, Item, LinkBuilder
-from ..messages import option, progress, quote
-from .records import OURS, VERSION, Document, Record
-from .tokens import BLANK, SIDES, Tokens, bare, read_table, stand_ins, table_paths
+from ..messages import option, quote
+from .records import OURS, VERSION, Document, without_collection
+from .tables import read_table, table_paths
+from .tokens import SIDES, Tokens, bare, stand_ins
 
 _LABELS: dict[str, Callable[[Any], bool]] = {
     "possible": lambda value: value is True,
@@ -30,26 +32,22 @@ _LABELS: dict[str, Callable[[Any], bool]] = {
 """The keys of a `meta` that are read into links, and which of their values are."""
 
 
-def _split(meta: dict[str, Any]) -> tuple[dict[str, Any], dict[str, Any]]:
-    """The part of a `meta` that links hold, and the rest."""
-    labels = {key: value for key, value in meta.items() if key in _LABELS and _LABELS[key](value)}
-    return labels, {key: value for key, value in meta.items() if key not in labels}
+def _rest(meta: dict[str, Any]) -> dict[str, Any]:
+    """The part of a `meta` that links do not hold."""
+    return {key: value for key, value in meta.items() if key not in _LABELS or not _LABELS[key](value)}
 
 
-def _records(document: Document) -> list[Record]:
-    """The records, and a one-sided one for each token that has no equivalent."""
-    ours = document.ours()
-    records = [record for record in document.records if record.source or record.target]
+def _add_not_translated(document: Document) -> None:
+    """Add a one-sided record, of no group, for each token that has no equivalent."""
     for k, side in enumerate(SIDES):
-        labels = document.expect(ours.get(f"{side}NonEquivalent", {}), dict, OURS)
+        labels = document.expect(document.ours().get(f"{side}NonEquivalent", {}), dict, OURS)
         for name in document.not_translated(side):
             meta = document.expect(labels.get(name, {}), dict, OURS)
-            records.append(Record([name] * (k == 0), [name] * (k == 1), -1, meta))
-    return records
+            document.records.add([name] * (k == 0), [name] * (k == 1), -1, meta)
 
 
-def _tables(document: Document, records: list[Record], options: Options) -> tuple[list[Tokens], bool]:
-    """The tokens of both sides, and whether ids stand in for their text."""
+def _tables(document: Document, named: list[list[str]], options: Options) -> tuple[list[Tokens], bool]:
+    """The tokens of both sides, and whether the ids that are `named` stand in for their text."""
     file = document.file
     if options.tokens and len(options.tokens) != 2:
         raise InputError("tokens takes two tables: the source's and the target's")
@@ -57,18 +55,12 @@ def _tables(document: Document, records: list[Record], options: Options) -> tupl
     if options.tokens or any(path.exists() for path in paths):
         return [read_table(File(path, file.encoding)) for path in paths], False
     frame = options.frame
-    if frame and frame.text and frame.ids and None not in frame.token_ids:  # the corpus came from such tables
-        rows = [
-            [list(map(list, zip(*each, strict=True))) for each in zip(ids or (), text, strict=True)]
-            for ids, text in zip(frame.token_ids, frame.text, strict=True)
-        ]
-        return [Tokens(sentences=dict(zip(frame.ids, side, strict=True))) for side in rows], False
-    tags = [document.strings(document.ours().get(f"{side}Tags", {}), OURS) for side in SIDES]
+    if frame and frame.text and frame.ids and frame.token_ids[0] and frame.token_ids[1]:
+        sides = zip((frame.token_ids[0], frame.token_ids[1]), frame.text, strict=True)
+        return [Tokens(frame.ids, {"id": ids, "text": text}) for ids, text in sides], False
     allowed = limits.SPARE_LINKS // 10 + len(file.raw)
     try:
-        return [
-            stand_ins([*(n for r in records for n in r.sides[k]), *tags[k]], allowed) for k in (0, 1)
-        ], True
+        return [stand_ins(names, allowed) for names in named], True
     except KeyError as error:
         name = error.args[0]
         cause = f"the id {quote(name)} does not tell its token's position. Give the two token tables"
@@ -77,47 +69,89 @@ def _tables(document: Document, records: list[Record], options: Options) -> tupl
         ) from None
 
 
-def _pairs(document: Document, records: list[Record], tables: list[Tokens]) -> list[list[str]]:
-    """The sentences of each pair."""
+class _Side:
+    """One side of the records and tags, against its table."""
+
+    def __init__(self, document: Document, k: int, named: list[str], tokens: Tokens) -> None:
+        self.tokens, self.sizes = tokens, np.array(document.records.sizes[k], np.int64)
+        self.record = rows_of(offsets_of(self.sizes))
+        self.at, self.tagged = np.split(tokens.find(named), [len(self.record)])
+        for row in np.flatnonzero(self.at < 0)[:1]:
+            cause = f"the {SIDES[k]} id {quote(named[row])} is not in the {SIDES[k]} token table"
+            raise document.error(f"{cause}. Check that the tables are the right two, in order.", named[row])
+
+    def number(self, numbers: Mapping[str, int]) -> Ints:
+        """Take the numbers of the sentences, and give that of each id in a record."""
+        self._numbers = np.array([numbers[name] for name in self.tokens.sentences], np.int64)
+        return self._numbers[rows_of(self.tokens.offsets)[self.at]]
+
+    def arrange(self, file: File, pair_of: Ints, n_pairs: int) -> None:
+        """Lay the sentences out in their pairs. This sets `columns`, and each token's `pair` and `index`."""
+        order = np.lexsort((self._numbers, pair_of[self._numbers]))
+        lengths = np.bincount(pair_of[self._numbers], np.diff(self.tokens.offsets), n_pairs)
+        if (longest := int(lengths.max(initial=0))) > MAX_TOKENS:
+            raise file.error(f"a sentence has {longest:,} tokens; the limit is {MAX_TOKENS:,}. Split it.")
+        offsets, old = offsets_of(lengths), gather(self.tokens.offsets, order)[1]
+        columns = self.tokens.columns.items()
+        self.columns = {name: replace(text.take(order), offsets=offsets) for name, text in columns}
+        self.pair, self.index = np.empty((2, len(old)), np.int32)
+        self.pair[old] = rows_of(offsets)
+        self.index[old] = np.arange(len(old)) - offsets[rows_of(offsets)]
+
+
+def _pairs(document: Document, sides: list[_Side]) -> list[str]:
+    """Join the sentences that records connect, arrange both sides so, and give the name of each pair."""
     listed = document.ids(document.ours().get("sentences", []), OURS)
-    names = list(dict.fromkeys([*listed, *tables[0].sentences, *tables[1].sentences]))
+    names = list(dict.fromkeys([*listed, *sides[0].tokens.sentences, *sides[1].tokens.sentences]))
     if not listed and all(name.isdecimal() for name in names):
         names.sort(key=lambda name: (len(name), name))
-    leader = {name: name for name in names}
-
-    def find(name: str) -> str:
-        while leader[name] != name:
-            leader[name] = name = leader[leader[name]]
-        return name
-
-    homes = [table.homes() for table in tables]
-    for record in records:
-        found = []
-        for side, ids, known in zip(SIDES, record.sides, homes, strict=True):
-            for name in ids:
-                if (home := known.get(bare(name))) is None:
-                    cause = f"the {side} id {quote(name)} is not in the {side} token table"
-                    raise document.error(f"{cause}. Check that the tables are the right two, in order.", name)
-                found.append(home)
-        for other in found[1:] if record.source and record.target else ():
-            leader[find(other)] = find(found[0])
-    pairs: dict[str, list[str]] = {}
-    for name in names:
-        pairs.setdefault(find(name), []).append(name)
-    return list(pairs.values())
+    numbers = dict(zip(names, count()))
+    homes = np.concatenate([side.number(numbers) for side in sides])
+    record = np.concatenate([side.record for side in sides])
+    anchor = np.zeros(len(document.records), np.int64)
+    anchor[record] = homes
+    joins = (homes != anchor[record]) & (sides[0].sizes * sides[1].sizes > 0)[record]
+    pair_of = components(len(names), homes[joins], anchor[record[joins]])
+    pairs: list[list[str]] = [[] for _ in range(pair_of.max(initial=-1) + 1)]
+    for name, pair in zip(names, pair_of.tolist(), strict=True):
+        pairs[pair].append(name)
+    for side in sides:
+        side.arrange(document.file, pair_of, len(pairs))
+    return ["+".join(pair) for pair in pairs]
 
 
-def _text(file: File, sentences: Iterable[list[str]]) -> Text:
-    try:
-        return Text.from_sentences(sentences)
-    except InputError as error:
-        raise file.error(error.cause) from None
+def _labels(document: Document, key: str) -> list[Any]:
+    """One label of each record, or None. A record that has no such key takes its group's."""
+    records, fits = document.records, _LABELS[key]
+    usual = [*(group["meta"].get(key) for group in document.groups), None]
+    values = map(dict.get, records.metas, repeat(key), map(usual.__getitem__, records.groups))
+    return [value if value is not None and fits(value) else None for value in values]
 
 
-def _item(sources: list[int], targets: list[int], meta: dict[str, Any]) -> Item:
-    labels = _split(meta)[0]
-    kind, score = labels.get("linkType"), labels.get("confidence", np.nan)
-    return Item(sources or EMPTY, targets or EMPTY, "possible" in labels, kind, score)
+def _links(document: Document, sides: list[_Side], n_pairs: int) -> LinkTable:
+    """A record with two sides is a group. Each token of a record with one side is not translated."""
+    linked = sides[0].sizes * sides[1].sizes > 0
+    alone = [~linked[side.record] for side in sides]
+    records = np.concatenate(
+        [np.flatnonzero(linked), *(s.record[a] for s, a in zip(sides, alone, strict=True))]
+    )
+    builder = LinkBuilder(document.file, lambda word: Item(EMPTY, EMPTY))
+    groups: dict[str, Any] = {
+        "possible": np.array(_labels(document, "possible"), bool)[records],
+        "type": builder.type_codes(_labels(document, "linkType"))[records],
+        "probability": np.array(_labels(document, "confidence"), np.float32)[records],
+    }
+    pair = np.zeros(len(linked), np.int32)
+    pair[sides[0].record] = sides[0].pair[sides[0].at]
+    pairs = [pair[linked]]
+    for k, (name, side) in enumerate(zip(("sources", "targets"), sides, strict=True)):
+        index = side.index[side.at]
+        lone = [index[each] if n == k else np.full(each.sum(), NONE) for n, each in enumerate(alone)]
+        groups[name] = np.concatenate([index[~alone[k]], *lone], dtype=np.int32)
+        groups[f"n_{name}"] = np.append(side.sizes[linked], np.ones(len(records) - linked.sum(), np.int64))
+        pairs.append(side.pair[side.at[alone[k]]])
+    builder.add_groups(groups, np.arange(len(records)), np.concatenate(pairs), [None] * n_pairs)
+    return builder.build()
 
 
 def record_key(source: Iterable[str], target: Iterable[str]) -> str:
@@ -128,62 +162,30 @@ def record_key(source: Iterable[str], target: Iterable[str]) -> str:
 def _kept(document: Document) -> dict[str, Any]:
     """All that the layer does not hold."""
     groups = [
-        group
-        | {"meta": {k: v for k, v in _split(group["meta"])[1].items() if k not in (OURS, "nonEquivalent")}}
+        group | {"meta": {k: v for k, v in _rest(group["meta"]).items() if k not in (OURS, "nonEquivalent")}}
         for group in document.groups
     ]
-    records = {
-        record_key(*record.sides): [record.group, rest]
-        for record in document.records
-        if (rest := record.meta and _split(record.meta)[1]) or record.group
-    }
+    records, (left, right) = {}, document.records.ids
+    ends = [offsets_of(sizes).tolist() for sizes in document.records.sizes]
+    for k, (group, meta) in enumerate(zip(document.records.groups, document.records.metas, strict=True)):
+        if (rest := meta and _rest(meta)) or group:
+            key = record_key(left[ends[0][k] : ends[0][k + 1]], right[ends[1][k] : ends[1][k + 1]])
+            records[key] = [group, rest or {}]
     return {"version": VERSION, "top": document.top, "groups": groups, "records": records}
 
 
-@contextmanager
-def _without_collection() -> Iterator[None]:
-    """Parsed JSON is millions of small lists with no cycles, which the collector would scan over and over."""
-    was_on = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if was_on:
-            gc.enable()
-
-
-@_without_collection()
+@without_collection()
 def read(file: File, options: Options) -> Content:
     document = Document(file)
-    records, ours = _records(document), document.ours()
-    tables, placeholders = _tables(document, records, options)
-    pairs = _pairs(document, records, tables)
-    rows = [[table.rows(pair) for pair in pairs] for table in tables]
-    places = [
-        {bare(row[0]): (pair, k) for pair, tokens in enumerate(side) for k, row in enumerate(tokens)}
-        for side in rows
-    ]
-    columns = [
-        {
-            name: _text(file, ([row[k] or BLANK for row in tokens] for tokens in side))
-            for k, name in enumerate(table.columns)
-            if name != "sentence"
-        }
-        for table, side in zip(tables, rows, strict=True)
-    ]
-    items, owners = [], []
-    for record in progress(records, f"Linking {file.path.name}", None, "records"):
-        meta = document.groups[record.group]["meta"] | record.meta if record.group >= 0 else record.meta
-        left, right = ([places[k][bare(name)] for name in ids] for k, ids in enumerate(record.sides))
-        if left and right:
-            items.append(_item([i for _, i in left], [j for _, j in right], meta))
-            owners.append(left[0][0])
-        else:
-            items += [_item([k] * bool(left), [k] * bool(right), meta) for _, k in left + right]
-            owners += [pair for pair, _ in left + right]
-    builder = LinkBuilder(file, lambda word: Item(EMPTY, EMPTY))
-    builder.add_items(items, owners, [None] * len(pairs))
-    table, ids = builder.build(), ["+".join(pair) for pair in pairs]
+    kept, ours = _kept(document), document.ours()
+    _add_not_translated(document)
+    tagged = [document.strings(ours.get(f"{side}Tags", {}), OURS) for side in SIDES]
+    named = [[*ids, *tags] for ids, tags in zip(document.records.ids, tagged, strict=True)]
+    tables, placeholders = _tables(document, named, options)
+    sides = [_Side(document, k, named[k], tables[k]) for k in (0, 1)]
+    ids = _pairs(document, sides)
+    table = _links(document, sides, len(ids))
+    columns = [side.columns for side in sides]
 
     stated = document.strings(ours.get("status", {}), OURS)
     codes = {status.value: status.code for status in Status}
@@ -191,10 +193,11 @@ def read(file: File, options: Options) -> Content:
     usual = np.where(linked, Status.DONE.code, Status.ABSENT.code).tolist()
     status = [codes.get(stated.get(name, ""), code) for name, code in zip(ids, usual, strict=True)]
     tags: dict[int, dict[Cell, str]] = {}
-    for k, side in enumerate(SIDES):
-        for name, tag in document.strings(ours.get(f"{side}Tags", {}), OURS).items():
-            pair, at = places[k].get(bare(name), (NONE, NONE))
-            tags.setdefault(pair, {})[(None, at) if k else (at, None)] = tag
+    for k, side in enumerate(sides):
+        for at, tag in zip(side.tagged.tolist(), tagged[k].values(), strict=True):
+            if at >= 0:
+                index = int(side.index[at])
+                tags.setdefault(int(side.pair[at]), {})[(None, index) if k else (index, None)] = tag
     comments = document.strings(ours.get("comments", {}), OURS)
     notes = {k: Notes(tags.get(k, {}), comments.get(name, "")) for k, name in enumerate(ids)}
 
@@ -209,7 +212,7 @@ def read(file: File, options: Options) -> Content:
         notes={k: each for k, each in notes.items() if any(each)},
         ids=ids,
         attributes={name: (columns[0].get(name), columns[1].get(name)) for name in columns[0] | columns[1]},
-        documents={"burrito": _kept(document)},
+        documents={"burrito": kept},
         lines=[1] * len(ids),
         place=place,
     )

@@ -1,30 +1,59 @@
 """The JSON of a Scripture Burrito, checked and flattened to records."""
 
+import gc
 import json
-from typing import Any, NamedTuple
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from typing import Any
 
 from alignwidget.core.errors import InputError, notify
+from alignwidget.core.progress import progress
 
 from ..disk import File
-from ..messages import counted, progress, quote
+from ..messages import counted, quote
 
 OURS = "alignwidget"
 """The key in a group's `meta` for what the specification has no place for."""
 VERSION = 1
 
 _ROLES = (("source", "target"), ("from", "to"))
+_USUAL_KEYS = {"source", "target", "meta"}
+_NO_META: dict[str, Any] = {}
 
 
-class Record(NamedTuple):
-    source: list[str]
-    target: list[str]
-    group: int
-    meta: dict[str, Any]
-    """The record's own, without its group's."""
+@contextmanager
+def without_collection() -> Iterator[None]:
+    """Records are millions of small lists with no cycles, which the collector would scan over and over."""
+    was_on = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_on:
+            gc.enable()
 
-    @property
-    def sides(self) -> tuple[list[str], list[str]]:
-        return self.source, self.target
+
+@dataclass
+class Records:
+    """Records in columns. `ids` and `sizes` have a list for each side."""
+
+    ids: tuple[list[str], list[str]] = field(default_factory=lambda: ([], []))
+    sizes: tuple[list[int], list[int]] = field(default_factory=lambda: ([], []))
+    groups: list[int] = field(default_factory=list)
+    metas: list[dict[str, Any]] = field(default_factory=list)
+    """Each record's own, without its group's."""
+
+    def add(self, source: list[str], target: list[str], group: int, meta: dict[str, Any]) -> None:
+        self.ids[0].extend(source)
+        self.ids[1].extend(target)
+        self.sizes[0].append(len(source))
+        self.sizes[1].append(len(target))
+        self.groups.append(group)
+        self.metas.append(meta)
+
+    def __len__(self) -> int:
+        return len(self.groups)
 
 
 class Document:
@@ -36,18 +65,21 @@ class Document:
         bare = "groups" not in top
         self.top = {} if bare else {key: value for key, value in top.items() if key != "groups"}
         self.groups: list[dict[str, Any]] = []
-        self.records: list[Record] = []
+        self.records = Records()
         skipped = 0
         for group in [top] if bare else self.expect(top["groups"], list, "groups"):
             records = self.expect(self.expect(group, dict, "a group").get("records"), list, "records")
             self.expect(group.setdefault("meta", {}), dict, "a group's meta")
             self.groups.append({k: v for k, v in group.items() if k not in ("records", "format", "version")})
-            for record in progress(records, f"Reading {file.path.name}", None, "records"):
+            for record in progress(records, f"Reading {file.path.name}", unit="records"):
                 kind = self.expect(record, dict, "a record").get("type", group.get("type"))
                 if kind in (None, "translation", "directed", "related"):
-                    self.records.append(self._record(record, group))
+                    self._add(record, group)
                 else:
                     skipped += 1
+        for names in self.records.ids:
+            if set(map(type, names)) - {str}:
+                self.ids(names, "ids")  # raises, naming the one that is no string
         if skipped and not self.records:
             raise file.error("no record is of the type translation, so the file holds no word alignment.", 1)
         if skipped:
@@ -88,7 +120,16 @@ class Document:
         unit = unit.get("selectors") if isinstance(unit, dict) else unit
         return [self.expect(name, str, "a token id") for name in self.expect(unit, list, what)]
 
-    def _record(self, record: dict[str, Any], group: dict[str, Any]) -> Record:
+    def _add(self, record: dict[str, Any], group: dict[str, Any]) -> None:
+        source: Any
+        target: Any
+        source, target, meta = record.get("source"), record.get("target"), record.get("meta") or _NO_META
+        if not (type(source) is type(target) is list and record.keys() <= _USUAL_KEYS):
+            source, target = self._sides(record, group)
+        self.records.add(source, target, len(self.groups) - 1, self.expect(meta, dict, "meta"))
+
+    def _sides(self, record: dict[str, Any], group: dict[str, Any]) -> tuple[list[str], list[str]]:
+        """The ids of a record in any of the forms that the specification allows."""
         units = record
         if "references" in record:
             references = self.expect(record["references"], list, "references")
@@ -103,13 +144,7 @@ class Document:
             shown = quote(json.dumps(record, ensure_ascii=False), 120)
             cause = f"record {len(self.records) + 1}, {shown}, does not have just the roles source and target"
             raise self.error(f"{cause}. Only two-sided translation alignments can be read.", "records")
-        meta = self.expect(record.get("meta") or {}, dict, "meta")
-        return Record(
-            self.ids(units[names[0]], names[0]),
-            self.ids(units[names[1]], names[1]),
-            len(self.groups) - 1,
-            meta,
-        )
+        return self.ids(units[names[0]], names[0]), self.ids(units[names[1]], names[1])
 
     def not_translated(self, side: str) -> list[str]:
         """The ids that the groups list as having no equivalent."""

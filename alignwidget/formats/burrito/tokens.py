@@ -1,30 +1,19 @@
-"""Token ids, and the tables that give their text."""
+"""Token ids: those that a file names, and those that we make."""
 
 import re
-from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass, field
-from pathlib import Path
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from itertools import count, repeat
 
-from alignwidget.core.errors import InputError
+import numpy as np
+
+from alignwidget.core.ragged import Ints, offsets_of
 from alignwidget.core.text import Text
 from alignwidget.core.tokens import MAX_TOKENS
 
-from .. import csv_table
-from ..disk import File, plain_name
-from ..messages import quote
-
 SIDES = ("source", "target")
-BLANK = "_"
-"""Stands for an empty cell, as in CoNLL: a token or a label cannot be empty."""
-
-_COLUMNS = {"identifier": "id", "xml:id": "id"} | {n: n for n in ("id", "text", "sentence", "source_verse")}
 _BIBLE = re.compile(r"([no]?)([0-9]{8})([0-9]{3})([0-9]?)")
 _DOTTED = re.compile(r"(.+)\.([0-9]{1,9})")
-
-
-def table_paths(path: Path) -> list[Path]:
-    """Where the tables stand unless the user names others."""
-    return [plain_name(path).with_suffix(f".{side}.tsv") for side in SIDES]
 
 
 def bare(name: str) -> str:
@@ -39,46 +28,25 @@ def sentence_of(name: str) -> str | None:
     return match[1] if (match := _DOTTED.fullmatch(name)) else None
 
 
-@dataclass
+@dataclass(frozen=True)
 class Tokens:
-    """One side's tokens: a list of rows for each sentence, where a row starts with the id and the text."""
+    """One side's tokens: the names of its sentences, and columns among which are `id` and `text`."""
 
-    columns: list[str] = field(default_factory=lambda: ["id", "text"])
-    sentences: dict[str, list[list[str]]] = field(default_factory=dict)
+    sentences: Sequence[str]
+    columns: Mapping[str, Text]
 
-    def homes(self) -> dict[str, str]:
-        """The sentence of each id."""
-        return {bare(row[0]): sentence for sentence, rows in self.sentences.items() for row in rows}
+    @property
+    def offsets(self) -> Ints:
+        return self.columns["id"].offsets
 
-    def rows(self, sentences: Iterable[str]) -> list[list[str]]:
-        return [row for sentence in sentences for row in self.sentences.get(sentence, ())]
-
-
-def read_table(file: File) -> Tokens:
-    lines = (row for row in csv_table.raw_rows(file, "\t") if any(map(str.strip, row[1])))
-    start, header = next(lines, (1, []))
-    header = [_COLUMNS.get(name.strip().lower(), name.strip()) for name in header]
-    if "id" not in header or "text" not in header:
-        cause = f"a token table has a header with the columns id and text, not {quote(' '.join(header))}"
-        raise file.error(f"{cause}. Add it, with tabs between the names.", start)
-    columns = list(dict.fromkeys(["id", "text", *filter(None, header)]))
-    order = list(map(header.index, columns))
-    stated = [columns.index(name) for name in ("sentence", "source_verse") if name in columns]
-    tokens, seen = Tokens(columns), dict[str, int]()
-    for number, cells in lines:
-        if any(cells[len(header) :]):
-            cause = f"the row {quote(' '.join(cells))} has more cells than the header. Remove the extra tab."
-            raise file.error(cause, number)
-        cells += [""] * (len(header) - len(cells))
-        row = [cells[k].strip(" ") for k in order]
-        sentence = next((row[k] for k in stated if row[k]), None) or sentence_of(row[0])
-        if sentence is None:
-            cause = f"the id {quote(row[0])} is neither BBCCCVVVWWW nor sentence.word"
-            raise file.error(f"{cause}. Add a column named sentence, to say where it belongs.", number)
-        if (earlier := seen.setdefault(bare(row[0]), number)) != number:
-            raise file.error(f"the id {quote(row[0])} was used on line {earlier} already. Keep one.", number)
-        tokens.sentences.setdefault(sentence, []).append(row)
-    return tokens
+    def find(self, names: Sequence[str]) -> Ints:
+        """The place of each id among all tokens, or -1."""
+        ids = self.columns["id"]
+        known = dict(zip(map(bare, ids.vocabulary), count()))
+        places = np.full(len(ids.vocabulary) + 1, -1)
+        places[ids.ids] = np.arange(len(ids.ids))
+        found: Ints = places[np.fromiter(map(known.get, map(bare, names), repeat(-1)), np.int64, len(names))]
+        return found
 
 
 def stand_ins(names: Iterable[str], allowed: int) -> Tokens:
@@ -97,16 +65,30 @@ def stand_ins(names: Iterable[str], allowed: int) -> Tokens:
         if allowed < 0:
             raise KeyError(name)
         last[sentence] = max(last.get(sentence, (0, "")), (word, form))
-    made = {name: [[form % k] * 2 for k in range(1, n + 1)] for name, (n, form) in last.items()}
-    return Tokens(sentences={name: made[name] for name in sorted(made, key=lambda name: (len(name), name))})
+    sentences = sorted(last, key=lambda name: (len(name), name))
+    made = [form % k for n, form in map(last.__getitem__, sentences) for k in range(1, n + 1)]
+    text = Text(made, np.arange(len(made), dtype=np.int32), offsets_of([last[name][0] for name in sentences]))
+    return Tokens(sentences, {"id": text, "text": text})
 
 
-def table_lines(ids: Text, text: Text, labels: Mapping[str, Text], sentences: Iterable[str]) -> Iterator[str]:
-    """A table, with a column that says which sentence each token is in."""
-    for each in (text, *labels.values()):
-        if bad := next((word for word in each.vocabulary if re.search(r"[\t\n\r]|^ | $", word)), None):
-            raise InputError(f"{quote(bad)} cannot stand in a token table. Remove its tab or line break.")
-    yield "\t".join(["id", "text", "sentence", *labels])
-    for sentence, names, words, *others in zip(sentences, ids, text, *labels.values(), strict=True):
-        for name, word, *rest in zip(names, words, *others, strict=True):
-            yield "\t".join([name, word, sentence, *("" if label == BLANK else label for label in rest)])
+@dataclass(frozen=True)
+class Ids:
+    """The ids to write for one side: those that were read, or else `sentence.word`, made on demand."""
+
+    sentences: Sequence[str]
+    offsets: Ints
+    own: Text | None = None
+
+    def between(self, start: int, stop: int) -> list[str]:
+        """The ids of some pairs, end to end."""
+        offsets = self.offsets[start : stop + 1]
+        if self.own:
+            return words_of(self.own, offsets)
+        lengths = np.diff(offsets).tolist()
+        endings = [f".{k + 1}" for k in range(max(lengths, default=0))]
+        named = zip(self.sentences[start:stop], lengths, strict=True)
+        return [sentence + ending for sentence, length in named for ending in endings[:length]]
+
+
+def words_of(text: Text, offsets: Ints) -> list[str]:
+    return list(map(text.vocabulary.__getitem__, text.ids[offsets[0] : offsets[-1]].tolist()))
