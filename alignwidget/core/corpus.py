@@ -11,15 +11,15 @@ import numpy as np
 
 from .alignment import Alignment
 from .edits import Edit
-from .errors import ConflictError, InputError
+from .errors import ConflictError, InputError, notify
 from .events import Edited, Event, Journal, Replaced, Shelf
 from .files import PathLike
 from .layer import Layer
 from .log import Log
 from .ragged import Bools, Ints
 from .scheme import DEFAULT_SCHEME, Scheme
-from .scores import score_pairs
-from .steps import Proposer, Step, login_name
+from .scores import WORK_WEIGHT, score_pairs
+from .steps import Proposer, Step, login_name, overwriting
 from .text import Text, check_same_text
 from .tokens import Sentence
 
@@ -136,7 +136,15 @@ class Corpus:
     def _replace_layer(self, name: str, layer: Layer | None) -> None:
         step = Step(layer=name, who=self.who, kind="layer")
         step.record(None, Edit("delete layer" if layer is None else "set layer"))
-        self._commit(Replaced("layer", name, layer, tuple(step.changes)))
+        with self.lock:
+            old = self._layers.get(name)
+            lost = [] if old is None or layer is None else overwriting(self.log, name, old, layer, self.who)
+            self._commit(Replaced("layer", name, layer, (*step.changes, *lost)))
+        if lost:
+            notify(
+                f"the new layer {name!r} overwrote {len(lost):,} of the pairs that someone had edited; "
+                f"corpus.undo({name!r}) brings them back"
+            )
 
     def ensure_layer(self, name: str) -> Layer:
         """The layer of this name, added with every pair absent if there is none."""
@@ -190,7 +198,14 @@ class Corpus:
             return sorted(step.states)
 
     def scores(
-        self, gold: str = "gold", layers: Iterable[str] | None = None, **options: Any
+        self,
+        gold: str = "gold",
+        layers: str | Iterable[str] | None = None,
+        *,
+        coarse: bool = False,
+        possible: bool = True,
+        not_translated: bool = False,
+        work_weight: float = WORK_WEIGHT,
     ) -> "pd.DataFrame":
         """A row of scores for each pair and layer, leaving out absent and rejected pairs.
 
@@ -201,9 +216,9 @@ class Corpus:
 
         others = [name for name in self._layers if name != gold]
         names = others if layers is None else [layers] if isinstance(layers, str) else list(layers)
-        frames = []
+        frames, options = [], {"coarse": coarse, "possible": possible, "not_translated": not_translated}
         for name in names or [gold]:
-            frame = score_pairs(self[name], self[gold], **options)
+            frame = score_pairs(self[name], self[gold], work_weight=work_weight, **options)
             frame.insert(1, "layer", name)
             frame["gold_visible"] = frame["pair"].isin(self.log.edited_with_gold(name))
             frames.append(frame if names else frame.iloc[:0])

@@ -19,7 +19,8 @@ class Change:
     """One entry of the log. The changes of one action are adjacent, share a `step`, and undo together.
 
     A `view` changes nothing: it records that a pair was open, and for how long. A `layer` entry
-    records that a whole layer was set or deleted; it has no pair, and undo stops at it.
+    records that a whole layer was set or deleted; it has no pair, and undo stops at it. If that changed
+    pairs which someone had edited, a step with the action `overwrite` follows, whose undo restores them.
     """
 
     step: str

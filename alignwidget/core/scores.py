@@ -48,6 +48,8 @@ class Counts(NamedTuple):
 
     def ratios(self, work_weight: float = WORK_WEIGHT) -> dict[str, Floats]:
         """Every score, as fractions, with NaN where there is nothing to count."""
+        if not 0 <= work_weight < np.inf:
+            raise InputError(f"work_weight must be a number from 0 up, not {work_weight}")
         work = self.sure - self.matched_sure + work_weight * (self.predicted - self.matched_possible)
         return {
             "precision": _ratio(self.matched_possible, self.predicted),
@@ -213,8 +215,6 @@ def score(
     `not_translated=True` counts each not-translated decision as a link. `work_weight` is what a wrong
     link costs in work left, where a missing one costs 1.
     """
-    if not 0 <= work_weight < np.inf:
-        raise InputError(f"work_weight must be a number from 0 up, not {work_weight}")
     ours, theirs = _tables(predicted, gold)
     options = {"coarse": coarse, "possible": possible, "not_translated": not_translated}
     by_pair, scored = count(ours, theirs, **options)

@@ -5,14 +5,19 @@ import time
 import uuid
 from contextlib import suppress
 from dataclasses import dataclass, field
+from itertools import takewhile
 from typing import Protocol
 
 from .alignment import Alignment
 from .edits import Edit
 from .events import Edited
 from .layer import Layer
-from .log import Change, Kind
+from .log import Change, Kind, Log
 from .marks import Status
+from .progress import progress
+
+OVERWRITE = "overwrite"
+"""The action by which assigning a whole layer changes a pair that someone had edited."""
 
 
 class Proposer(Protocol):
@@ -92,3 +97,25 @@ class Step:
     @property
     def event(self) -> Edited:
         return Edited(self.layer, tuple(self.changes), self.states)
+
+
+def overwriting(log: Log, name: str, old: Layer, new: Layer, who: str) -> list[Change]:
+    """A step whose undo brings back the edited pairs that a new layer would wipe out."""
+    edits = (c for c in log.select(name, newest_first=True) if c.kind != "view")
+    latest: dict[int, Change] = {}
+    for change in takewhile(lambda c: c.edit.action != "delete layer", edits):
+        if change.pair is not None:
+            latest.setdefault(change.pair, change)
+    newest = next(iter(latest.values()), None)
+    # A cell that is run twice overwrites twice, and one undo should still be enough.
+    again = newest.step if newest and newest.edit.action == OVERWRITE and newest.kind != "undo" else None
+    step = Step(layer=name, who=who)
+    for pair, change in progress(sorted(latest.items()), "Keeping edits", unit="pairs"):
+        work, after = old.state(pair), new.state(pair)
+        work = work.apply(change.inverse) if change.step == again else work
+        if work.status not in (Status.ABSENT, Status.PROPOSED) and (work, work.status) != (
+            after,
+            after.status,
+        ):
+            step.move(pair, work, after, OVERWRITE)
+    return step.changes

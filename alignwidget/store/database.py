@@ -13,20 +13,20 @@ import os
 import sqlite3
 import zlib
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import contextmanager
 from pathlib import Path
 from sqlite3 import Connection
 from typing import Any
-from urllib.parse import quote
 
 import numpy as np
 
 from alignwidget.core.errors import InputError, StorageError
 from alignwidget.core.files import is_read_only
 
+from .locking import UNLOCKED, connect, locked
+
 APPLICATION_ID = int.from_bytes(b"AlWi")
 VERSION = 1
-WAIT_SECONDS = 10.0
 
 # Files are checked against this text, so any change to it is a new format version.
 SCHEMA = (
@@ -66,13 +66,6 @@ class UnusableError(StorageError):
         )
 
 
-def _connect(path: Path, options: str) -> Connection:
-    # Not Path.as_uri, whose form of a Windows network path SQLite refuses.
-    location = quote(os.fsencode(path.as_posix().removeprefix("/")), safe="/:")
-    uri = f"file:///{location}?{options}"
-    return sqlite3.connect(uri, uri=True, timeout=WAIT_SECONDS, isolation_level=None)
-
-
 @contextmanager
 def _explained(path: Path) -> Iterator[None]:
     try:
@@ -109,7 +102,7 @@ def _check_format(db: Connection, path: Path) -> None:
 def identify(path: Path) -> None:
     """Refuse a foreign or newer file by its header, before SQLite can recover or checkpoint it."""
     # Reading the header with a plain open() would drop the POSIX locks of other threads.
-    with _explained(path), closing(_connect(path, "immutable=1")) as db:
+    with _explained(path), connect(path, "immutable=1") as db:
         db.execute("PRAGMA writable_schema = ON")  # or a commit under way would look like a cut-off file
         _check_format(db, path)
 
@@ -129,7 +122,7 @@ def transaction(path: Path, *, write: bool = False) -> Iterator[Connection]:
         raise UnusableError(f"{path}: the project file was moved or deleted. Put it back, or save again.")
     if write:
         check_writable(path)
-    with _explained(path), closing(_connect(path, "mode=rw")) as db:
+    with _explained(path), locked(path) as db:
         db.execute("PRAGMA trusted_schema = OFF")
         db.execute("PRAGMA cell_size_check = ON")
         if write:
@@ -144,7 +137,7 @@ def transaction(path: Path, *, write: bool = False) -> Iterator[Connection]:
 @contextmanager
 def creating(scratch: Path, path: Path) -> Iterator[Connection]:
     """A new, empty project at `scratch`, which is to become `path`."""
-    with _explained(path), closing(_connect(scratch, "mode=rwc")) as db:
+    with _explained(path), connect(scratch, f"mode=rwc&{UNLOCKED}") as db:
         for setting in ("page_size = 8192", "auto_vacuum = FULL", "journal_mode = OFF"):
             db.execute(f"PRAGMA {setting}")
         db.execute("BEGIN")

@@ -11,7 +11,7 @@ import pytest
 from projects import annotate, contents, link, small_corpus
 
 import alignwidget as aw
-from alignwidget.store import database
+from alignwidget.store import locking
 from alignwidget.store.database import checksum
 
 
@@ -54,7 +54,7 @@ def moved(path, substitute=None):
 @contextmanager
 def locked(path):
     with closing(sqlite3.connect(path)) as db, pytest.MonkeyPatch.context() as patch:
-        patch.setattr(database, "WAIT_SECONDS", 0.05)
+        patch.setattr(locking, "WAIT_SECONDS", 0.05)
         db.execute("BEGIN EXCLUSIVE")
         yield
 

@@ -1,3 +1,5 @@
+import errno
+import shutil
 import subprocess
 import sys
 
@@ -5,6 +7,7 @@ import pytest
 from projects import contents, link
 
 import alignwidget as aw
+from alignwidget.store import locking
 
 
 @pytest.fixture
@@ -76,13 +79,40 @@ for n in range(1, count + 1):
 """
 
 
+REFUSE_LOCKS = """
+#define _GNU_SOURCE
+#include <dlfcn.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <stdarg.h>
+#define WRAP(name) int name(int fd, int command, ...) { \\
+    va_list rest; va_start(rest, command); void *value = va_arg(rest, void *); va_end(rest); \\
+    if (command == F_SETLK || command == F_GETLK) { errno = REFUSAL; return -1; } \\
+    return ((int (*)(int, int, void *)) dlsym(RTLD_NEXT, #name))(fd, command, value); }
+WRAP(fcntl) WRAP(fcntl64)
+"""
+
+
+@pytest.fixture(params=[None, errno.ENOLCK, errno.ENOSYS], ids=["local", "NFS with no locks", "Lustre"])
+def any_folder(request, tmp_path_factory, monkeypatch):
+    """A simulation: other processes have their locks refused as such a folder does, and we know it."""
+    if request.param:
+        if sys.platform != "linux" or not shutil.which("cc"):
+            pytest.skip("refusing locks needs Linux and a C compiler")
+        library = tmp_path_factory.mktemp("locks") / "refuse.so"
+        command = ["cc", "-shared", "-fPIC", f"-DREFUSAL={request.param}", "-xc", "-", "-o", library, "-ldl"]
+        subprocess.run(command, input=REFUSE_LOCKS, text=True, check=True)
+        monkeypatch.setenv("LD_PRELOAD", str(library))
+        monkeypatch.setattr(locking, "_lacks_locks", lambda folder: True)
+
+
 def writer(path, pair, count):
     return subprocess.Popen(
         [sys.executable, "-c", WRITER, path, str(pair), str(count)], stdout=subprocess.PIPE
     )
 
 
-def test_processes_that_write_at_once_lose_nothing(path):
+def test_processes_that_write_at_once_lose_nothing(path, any_folder):
     for process in [writer(path, pair, 60) for pair in (0, 1, 3)]:
         assert len(process.communicate()[0].split()) == 60
     corpus = aw.open(path)
@@ -91,7 +121,7 @@ def test_processes_that_write_at_once_lose_nothing(path):
         assert [c.edit.comment for c in corpus.log.of_pair("annotator", pair)] == list(map(str, range(1, 61)))
 
 
-def test_a_killed_writer_keeps_its_confirmed_edits_and_leaves_no_lock(path):
+def test_a_killed_writer_keeps_its_confirmed_edits_and_leaves_no_lock(path, any_folder):
     with writer(path, 0, 10**6) as process:
         printed = [process.stdout.readline() for _ in range(20)]
         process.kill()
@@ -110,8 +140,9 @@ os._exit(0)
 """
 
 
-@pytest.mark.parametrize("then", ["open", "replace"])
-def test_a_commit_cut_off_half_way_does_no_harm(path, then):
+@pytest.mark.parametrize("then", ["open", "open with no locks", "replace"])
+def test_a_commit_cut_off_half_way_does_no_harm(path, then, monkeypatch):
+    monkeypatch.setattr(locking, "_lacks_locks", lambda folder: "no locks" in then)
     expected, size = aw.open(path), path.stat().st_size
     subprocess.run([sys.executable, "-c", HALF_WRITTEN, path], check=True)
     assert path.stat().st_size > size
