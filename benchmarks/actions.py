@@ -29,14 +29,14 @@ def load(name, split="test"):
     return corpus
 
 
-def simulate(script, corpus, start_from, keyboard):
+def simulate(script, corpus, start_from, device):
     """Mean actions for a pair, and how many of them need a key held down."""
-    editor = aw.Editor(corpus, f"{start_from} {keyboard}", start_from=start_from)
+    editor = aw.Editor(corpus, f"{start_from} {device}", start_from=start_from)
     jobs = []
     for pair, gold in enumerate(corpus["gold"]):
         editor.pair = pair
         links = [[*link, link in gold.possible] for link in sorted(gold.links)]
-        jobs.append({"scene": editor.scene(), "gold": links, "keyboard": keyboard})
+        jobs.append({"scene": editor.scene() | {"ahead": []}, "gold": links, "input": device})
     run = subprocess.run(
         ["node", script], input=json.dumps(jobs).encode(), stdout=subprocess.PIPE, check=True
     )
@@ -60,10 +60,11 @@ def measure(script, corpus):
         "groups that they must complete, %": 100 * (found.missing > 0).mean(),
     }
     for label, start_from in (("blank", None), ("prealigned", "prealignment")):
-        actions, held = simulate(script, corpus, start_from, keyboard=False)
-        rows[f"ours, {label}"] = actions
-        rows[f"ours, {label}, held keys counted too"] = actions + held
-        rows[f"ours, {label}, keyboard alone"] = simulate(script, corpus, start_from, keyboard=True)[0]
+        for device in ("mouse", "letters", "arrows"):
+            actions, held = simulate(script, corpus, start_from, device)
+            rows[f"ours, {label}, by {device}"] = actions
+            if held:
+                rows[f"ours, {label}, by {device}, held keys counted too"] = actions + held
     return rows
 
 

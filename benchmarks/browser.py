@@ -1,10 +1,11 @@
-"""How quickly the review screen answers, in JupyterLab and Chromium.
+"""How quickly each screen opens and answers, in JupyterLab and Chromium.
 
-    python benchmarks/browser.py [--pairs 20000] [--repeats 30]
+    python benchmarks/browser.py [--sizes 200,20000,200000] [--screens editor,review,explore] [--repeats 30]
 
 The corpus is the Tsinghua gold set, repeated, with a simulated prealignment and annotator, in a project
-file. Each time runs in the page, from a key press to the end of the frame that shows its result. The key
-is pressed as a frame begins, so that an edit's own frame includes no wait for the screen. Needs ../shared.
+file. Each screen is the first of a fresh kernel, and opening counts from the start of its cell. The other
+times run in the page, from a key press to the end of the frame that shows its result. The key is pressed as
+a frame begins, so that an edit's own frame includes no wait for the screen. Needs ../shared.
 """
 
 import sys
@@ -14,12 +15,13 @@ from pathlib import Path
 
 import click
 import numpy as np
+import pandas as pd
 
 ROOT = Path(__file__).resolve().parents[1]
 sys.path[:0] = [str(ROOT / "tests"), str(ROOT / "tests" / "browser")]
 
+from editing import EditorView  # noqa: E402
 from lab import Lab, chromium  # noqa: E402
-from reviewing import ReviewView  # noqa: E402
 from scored_corpora import with_noisy_layers  # noqa: E402
 
 import alignwidget as aw  # noqa: E402
@@ -29,11 +31,16 @@ SIDE = 150
 # Presses a key, and gives for each named probe the milliseconds until a frame has shown a new value of it.
 TIMED_KEY = """async (root, [key, names]) => {
   const stage = root.querySelector(".aw-stage");
+  const saving = () => root.querySelector(".aw-save").dataset.state;
+  const row = () => root.querySelector("[data-table=result] tr[aria-current=true]");
   const open = () => [...root.querySelectorAll(".aw-side .mark-rect.role-mark > path")]
     .map(path => path.__data__.datum).filter(row => row.open && row.pair !== null);
+  const links = root.querySelectorAll("[data-linked]").length;
   const probes = {
     matrix: () => root.querySelectorAll("[data-linked]").length,
     pair: () => stage.dataset.pair,
+    saved: () => root.querySelectorAll("[data-linked]").length !== links && saving() === "saved",
+    row: () => [...row().parentNode.children].indexOf(row()),
     // Only Python knows the scores, so Python has the edit by the time that they change.
     charts: () => open().map(row => [row.precision_after, row.recall_after]).join(),
   };
@@ -46,7 +53,7 @@ TIMED_KEY = """async (root, [key, names]) => {
   const waiting = new Map(names.map(name => [name, probes[name]()])), times = {};
   await frame();
   const start = performance.now();
-  stage.dispatchEvent(new KeyboardEvent("keydown", { key, bubbles: true, cancelable: true }));
+  (names.includes("row") ? row() : stage).dispatchEvent(new KeyboardEvent("keydown", { key, bubbles: true }));
   await null;
   while (waiting.size) {
     const changed = [...waiting].filter(([name, before]) => probes[name]() !== before);
@@ -74,49 +81,86 @@ def write_project(path, pairs):
     with_noisy_layers(long + real[np.arange(pairs - 1) % len(real)]).save(path)
 
 
-def measure(screen, key, names, repeats):
+def measure(root, keys, names, repeats):
+    """For each probe, its times over these keys in turn."""
     runs = []
-    for _ in range(repeats + 3):
-        runs.append(screen.root.evaluate(TIMED_KEY, [key, names]))
-        screen.page.wait_for_timeout(250)  # a quick annotator's pace
+    for k in range(repeats + 3):
+        runs.append(root.evaluate(TIMED_KEY, [keys[k % len(keys)], names]))
+        root.page.wait_for_timeout(250)  # a quick annotator's pace
     return [[run[name] for run in runs[3:]] for name in names]
 
 
-@click.command(help=__doc__)
-@click.option("--pairs", default=20_000, show_default=True)
-@click.option("--repeats", default=30, show_default=True)
-def main(pairs, repeats):
-    with tempfile.TemporaryDirectory() as folder, chromium() as browser, Lab(browser, folder) as lab:
-        write_project(Path(folder, "work.alignwidget"), pairs)
-        cells = [
-            "import alignwidget as aw\ncorpus = aw.open('../work.alignwidget')",
-            "review = aw.review(corpus, start_from='prealignment', gold='gold')\nreview.pair = 0\nreview",
-        ]
-        notebook = lab.open(cells, run=False, height=1000)
-        notebook.run_cells(0)
-        started = time.perf_counter()
-        notebook.run_cells(1)
-        notebook.page.wait_for_selector(".aw-stage")
-        editor_ready = time.perf_counter() - started
-        notebook.page.wait_for_selector(".aw-side .mark-symbol.role-mark path")
-        charts_ready = time.perf_counter() - started
-        print(f"{pairs:,} pairs; first editor after {editor_ready:.1f} s, charts after {charts_ready:.1f} s")
-        screen = ReviewView(notebook.page)
-        screen.editor.click(2, 7)
-        notebook.page.wait_for_timeout(1000)
+def editing(root, answer, repeats):
+    """`answer` is the probe that shows that Python has an edit, and its name in the table."""
+    probe, label = answer
+    EditorView(root.page).click(2, 7)
+    root.page.wait_for_timeout(1000)
+    drawn, answered = measure(root, [" "], ["matrix", probe], repeats)
+    yield f"an edit is drawn, {SIDE} x {SIDE}", drawn
+    yield f"{label}, {SIDE} x {SIDE}", answered
+    yield "the next pair is drawn", *measure(root, ["]"], ["pair"], repeats)
+    yield f"{label}, usual pair", *measure(root, [" "], [probe], repeats)
 
-        drawn, charted = measure(screen, " ", ["matrix", "charts"], repeats)
-        (opened,) = measure(screen, "]", ["pair"], repeats)
-        (usual,) = measure(screen, " ", ["charts"], repeats)
-        rows = {
-            f"edit drawn, {SIDE} x {SIDE}": (drawn, 16),
-            f"Python and both charts, {SIDE} x {SIDE}": (charted, 100),
-            "Python and both charts, usual pair": (usual, 100),
-            "next pair drawn": (opened, 50),
-        }
-        print(f"{'milliseconds':<38}{'median':>8}{'90th':>8}{'target':>8}")
-        for name, (times, target) in rows.items():
-            print(f"{name:<38}{np.median(times):>8.1f}{np.percentile(times, 90):>8.1f}{target:>8}")
+
+def exploring(root, repeats):
+    root.get_by_role("button", name="Table").click()
+    yield "a row opens", *measure(root, ["ArrowDown", "ArrowUp"], ["row"], repeats)
+
+
+# For each screen: its cell, its element, a mark of its chart, and the work that is timed in it.
+SCREENS = {
+    "editor": (
+        "screen = aw.Editor(corpus, start_from='prealignment', gold='gold')\nscreen.pair = 0\nscreen",
+        ".aw-editor",
+        None,
+        lambda root, repeats: editing(root, ("saved", "it is saved"), repeats),
+    ),
+    "review": (
+        "screen = aw.review(corpus, start_from='prealignment', gold='gold')\nscreen.pair = 0\nscreen",
+        ".aw-review",
+        ".mark-symbol.role-mark path",
+        lambda root, repeats: editing(root, ("charts", "it is saved and charted"), repeats),
+    ),
+    "explore": ("aw.explore(corpus, errors)", ".aw-explore", ".role-mark path", exploring),
+}
+
+
+def time_screen(lab, name, repeats):
+    """Milliseconds, by what was waited for."""
+    cell, selector, mark, work = SCREENS[name]
+    setup = "import alignwidget as aw\ncorpus = aw.open('../work.alignwidget')"
+    if name == "explore":
+        setup += "\nerrors = aw.analysis.word_pairs(corpus, 'prealignment')"
+    notebook = lab.open([setup, cell], run=False, height=1000)
+    notebook.run_cells(0)
+    root, started = notebook.page.locator(selector), time.perf_counter()
+    notebook.run_cells(1)
+    for label, part in (("the matrix shows", ".aw-grid"), ("the chart shows", mark)):
+        if part:
+            root.locator(part).first.wait_for(state="attached")
+            yield label, [1000 * (time.perf_counter() - started)]
+    yield from work(root, repeats)
+    lab.close_notebooks()
+
+
+@click.command(help=__doc__)
+@click.option("--sizes", default="200,20000,200000", show_default=True)
+@click.option("--screens", default=",".join(SCREENS), show_default=True)
+@click.option("--repeats", default=30, show_default=True)
+def main(sizes, screens, repeats):
+    table = {}
+    with tempfile.TemporaryDirectory() as folder, chromium() as browser, Lab(browser, folder) as lab:
+        for size in map(int, sizes.split(",")):
+            path = Path(folder, "work.alignwidget")
+            path.unlink(missing_ok=True)
+            write_project(path, size)
+            for name in screens.split(","):
+                for label, times in time_screen(lab, name, repeats):
+                    spread = f" ({np.percentile(times, 90):,.0f})" if len(times) > 1 else ""
+                    row = table.setdefault(f"{name}: {label}", {})
+                    row[f"{size:,} pairs"] = f"{np.median(times):,.0f}{spread}"
+    click.echo("Milliseconds: the median, and the 90th percentile in brackets")
+    click.echo(pd.DataFrame(table).T.to_markdown(stralign="right", colalign=["left"]))
 
 
 if __name__ == "__main__":

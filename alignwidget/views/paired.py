@@ -3,7 +3,7 @@
 import itertools
 import math
 from collections.abc import Iterable, Sequence
-from typing import TYPE_CHECKING, TypedDict, Unpack
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -24,28 +24,12 @@ _ORDERS = {"position": "position", "delta": "change in F1", "score": "F1"}
 _numbers = itertools.count(1)
 
 
-class Choice(TypedDict, total=False):
-    """The options of `paired_scores`."""
-
-    start_from: str | None
-    gold: str | None
-    pairs: Iterable[int] | None
-    sort: Sort
-    descending: bool
-    coarse: bool
-    possible: bool
-    not_translated: bool
-
-
 def _compare(
     corpus: Corpus,
     layer: str,
-    *,
-    start_from: str | None = None,
-    gold: str | None = None,
-    pairs: Iterable[int] | None = None,
-    sort: Sort = "position",
-    descending: bool = False,
+    start_from: str | None,
+    gold: str | None,
+    pairs: Iterable[int] | None,
     **options: bool,
 ) -> tuple[Comparison, Paired]:
     if start_from is None and gold in (None, layer):
@@ -56,7 +40,7 @@ def _compare(
     with corpus.lock:
         comparison = Comparison(corpus, layer, start_from, gold, **options)
     chosen = None if pairs is None else np.arange(len(corpus))[list(pairs)]
-    return comparison, comparison.paired().among(chosen).sorted(sort, descending)
+    return comparison, comparison.paired().among(chosen)
 
 
 def _leading_to(frame: "pd.DataFrame", comparison: Comparison) -> "pd.DataFrame":
@@ -66,19 +50,41 @@ def _leading_to(frame: "pd.DataFrame", comparison: Comparison) -> "pd.DataFrame"
     return frame
 
 
-def paired_scores(corpus: Corpus, layer: str = "annotator", **choice: Unpack[Choice]) -> "pd.DataFrame":
+def paired_scores(
+    corpus: Corpus,
+    layer: str = "annotator",
+    *,
+    start_from: str | None = None,
+    gold: str | None = None,
+    pairs: Iterable[int] | None = None,
+    sort: Sort = "position",
+    descending: bool = False,
+    coarse: bool = False,
+    possible: bool = True,
+    not_translated: bool = False,
+) -> "pd.DataFrame":
     """A row for each scored pair, with precision and recall `_before`, `_after` and their `_delta`.
 
     Before is the layer `start_from` and after is `layer`, both against `gold`. Without `gold`, before is
     `start_from` against `layer`. `sort` is position, delta (in F1), score (F1), precision, recall or
     length, and `pairs` chooses some. `coarse`, `possible` and `not_translated` are those of `score`.
     """
-    return table(*_compare(corpus, layer, **choice))
+    options = {"coarse": coarse, "possible": possible, "not_translated": not_translated}
+    comparison, paired = _compare(corpus, layer, start_from, gold, pairs, **options)
+    return table(comparison, paired.sorted(sort, descending))
 
 
 def table(comparison: Comparison, paired: Paired) -> "pd.DataFrame":
     """The scores of pairs that are chosen and sorted already."""
-    return _leading_to(paired.to_frame(), comparison)
+    frame = _runs(paired).drop(columns=["start", "stop", "size", "label", "annotated"])
+    frame = frame.astype({"pair": "int64", "gold_visible": bool}).assign(length=paired.length)
+    return _leading_to(frame, comparison)
+
+
+def _runs(paired: Paired, size: int = 1, sort: Sort = "position") -> "pd.DataFrame":
+    import pandas as pd
+
+    return pd.DataFrame(paired.runs(size, sort)).astype({"pair": "Int64"})
 
 
 def run_size(pairs: float, marks: int) -> int:
@@ -106,7 +112,7 @@ def _levels(paired: Paired, marks: int, sort: Sort) -> "pd.DataFrame":
         sizes.append(size)
     levels = []
     for size, finer in zip(sizes, [*sizes[1:], 0], strict=True):
-        level = paired.runs(size, sort).round(4)
+        level = _runs(paired, size, sort).round(4)
         level["pairs"] = boxed([paired.pairs[start : start + size] for start in level["start"]])
         levels.append(level.assign(finer=finer))
     return pd.concat(levels, ignore_index=True)
@@ -145,25 +151,39 @@ def draw(
     return theme.styled(chart)
 
 
-def paired_chart(
-    corpus: Corpus, layer: str = "annotator", *, width: int = 640, **choice: Unpack[Choice]
-) -> "alt.VConcatChart":
+class _PairedChart:
+    """Three functions that share their options, and differ in the measures that they draw."""
+
+    def __init__(self, name: str, measures: Sequence[str], doc: str) -> None:
+        self.__name__, self._measures, self.__doc__ = name, measures, doc
+
+    def __call__(
+        self,
+        corpus: Corpus,
+        layer: str = "annotator",
+        *,
+        start_from: str | None = None,
+        gold: str | None = None,
+        pairs: Iterable[int] | None = None,
+        sort: Sort = "position",
+        descending: bool = False,
+        coarse: bool = False,
+        possible: bool = True,
+        not_translated: bool = False,
+        width: int = 640,
+    ) -> "alt.VConcatChart":
+        options = {"coarse": coarse, "possible": possible, "not_translated": not_translated}
+        comparison, paired = _compare(corpus, layer, start_from, gold, pairs, **options)
+        return draw(comparison, paired.sorted(sort, descending), self._measures, sort, width)
+
+
+paired_chart = _PairedChart(
+    "paired_chart",
+    MEASURES,
     """Precision above recall, sharing the sentence axis and the selection. See `paired_scores`.
 
     With more pairs than there is room for, a mark stands for a run of them; drag in the strip below to zoom.
-    """
-    return draw(*_compare(corpus, layer, **choice), MEASURES, choice.get("sort", "position"), width)
-
-
-def precision_chart(
-    corpus: Corpus, layer: str = "annotator", *, width: int = 640, **choice: Unpack[Choice]
-) -> "alt.VConcatChart":
-    """The upper half of `paired_chart`."""
-    return draw(*_compare(corpus, layer, **choice), ["precision"], choice.get("sort", "position"), width)
-
-
-def recall_chart(
-    corpus: Corpus, layer: str = "annotator", *, width: int = 640, **choice: Unpack[Choice]
-) -> "alt.VConcatChart":
-    """The lower half of `paired_chart`."""
-    return draw(*_compare(corpus, layer, **choice), ["recall"], choice.get("sort", "position"), width)
+    """,
+)
+precision_chart = _PairedChart("precision_chart", ["precision"], "The upper half of `paired_chart`.")
+recall_chart = _PairedChart("recall_chart", ["recall"], "The lower half of `paired_chart`.")

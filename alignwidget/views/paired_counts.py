@@ -2,9 +2,11 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, fields
-from typing import TYPE_CHECKING, Any, Literal, get_args
+from functools import cached_property
+from typing import Any, Literal, get_args
 
 import numpy as np
+from numpy.typing import NDArray
 
 from alignwidget.core.corpus import Corpus
 from alignwidget.core.errors import InputError
@@ -12,9 +14,6 @@ from alignwidget.core.layer import Layer
 from alignwidget.core.ragged import Bools, Floats, Ints
 from alignwidget.core.scores import WORK_WEIGHT, Counts, count
 from alignwidget.core.table import LinkTable
-
-if TYPE_CHECKING:
-    import pandas as pd
 
 Sort = Literal["position", "delta", "score", "precision", "recall", "length"]
 MEASURES = ("precision", "recall")
@@ -42,7 +41,8 @@ class Paired:
         return len(self.pairs)
 
     def take(self, rows: Ints | Bools) -> "Paired":
-        return Paired(*(getattr(self, field.name)[..., rows] for field in fields(self)))
+        rows = np.flatnonzero(rows) if rows.dtype == bool else rows
+        return Paired(*(getattr(self, field.name).take(rows, axis=-1) for field in fields(self)))
 
     def among(self, pairs: Ints | None) -> "Paired":
         """Only those of these pairs that are here; all, for None."""
@@ -56,37 +56,35 @@ class Paired:
             return (self.pairs if sort == "position" else self.length).astype(float)
         if sort == "delta":
             return Counts(*self.after[:_PAIRS]).f(1) - Counts(*self.before[:_PAIRS]).f(1)
-        return _ratios(np.where(self.after[_PAIRS], self.after, self.before))[
-            "f1" if sort == "score" else sort
-        ]
+        counts = Counts(*np.where(self.after[_PAIRS], self.after, self.before)[:_PAIRS])
+        return counts.f(1) if sort == "score" else counts.ratios(WORK_WEIGHT)[sort]
 
     def sorted(self, sort: Sort, descending: bool = False) -> "Paired":
         """In order of a key, with pairs that have no such value last."""
+        if sort == "position" and not descending and (np.diff(self.pairs) > 0).all():
+            return self
         key = self.key(sort)
         return self.take(np.argsort(-key if descending else key, kind="stable"))
 
-    def _both(self) -> tuple[Ints, Ints]:
-        """The two tallies, on only the pairs that both layers have: a change compares like with like."""
-        return self.before * self.after[_PAIRS], self.after * self.before[_PAIRS]
+    @cached_property
+    def _tallies(self) -> tuple[Ints, Ints, Ints, Ints]:
+        """Before and after; then both on the pairs that they share, as a change compares like with like."""
+        return self.before, self.after, self.before * self.after[_PAIRS], self.after * self.before[_PAIRS]
 
-    def runs(self, size: int = 1, sort: Sort = "position") -> "pd.DataFrame":
-        """A row for each run of `size` neighbours, with its counts summed before they are divided."""
-        import pandas as pd
-
+    def runs(self, size: int = 1, sort: Sort = "position") -> dict[str, Any]:
+        """Columns with a value for each run of `size` neighbours, its counts summed before dividing."""
         start = np.arange(0, len(self), size)
         stop = np.minimum(start + size, len(self))
 
         def summed(values: Any) -> Any:
             return np.add.reduceat(values, start, axis=-1, dtype=np.int64)
 
-        before, after, shared_before, shared_after = (
-            _ratios(summed(tally)) for tally in (self.before, self.after, *self._both())
-        )
+        before, after, shared_before, shared_after = (_ratios(summed(tally)) for tally in self._tallies)
         columns: dict[str, Any] = {
-            "pair": pd.arrays.IntegerArray(self.pairs[start], stop - start > 1),
+            "pair": np.ma.array(self.pairs[start], mask=stop - start > 1),
             "start": start,
             "stop": stop,
-            "size": size,
+            "size": np.full(len(start), size),
             "label": self.pairs[start].astype(str) if size == 1 else self.take(start)._labels(sort),
             "annotated": summed(self.after[_PAIRS]),
             "gold_visible": summed(self.gold_visible),
@@ -94,20 +92,15 @@ class Paired:
         for name in MEASURES:
             columns[f"{name}_before"], columns[f"{name}_after"] = before[name], after[name]
             columns[f"{name}_delta"] = shared_after[name] - shared_before[name]
-        return pd.DataFrame(columns)
+        return columns
 
-    def _labels(self, sort: Sort) -> list[str]:
+    def _labels(self, sort: Sort) -> NDArray[np.str_]:
         form = {"position": ".0f", "length": ".0f", "delta": "+.0%"}.get(sort, ".0%")
-        return ["–" if np.isnan(value) else format(value, form) for value in self.key(sort)]
-
-    def to_frame(self) -> "pd.DataFrame":
-        """A row for each pair."""
-        frame = self.runs().drop(columns=["start", "stop", "size", "label", "annotated"])
-        return frame.astype({"pair": "int64", "gold_visible": bool}).assign(length=self.length)
+        return np.array(["–" if np.isnan(value) else format(value, form) for value in self.key(sort)], str)
 
     def totals(self, work_weight: float = WORK_WEIGHT) -> dict[str, dict[str, float]]:
         """The scores of all these pairs: before, after, and their change on the pairs that both have."""
-        sums = np.stack([tally.sum(axis=1) for tally in (self.before, self.after, *self._both())], axis=1)
+        sums = np.stack([tally.sum(axis=1) for tally in self._tallies], axis=1)
         ratios = _ratios(sums, work_weight)
         rows = {
             row: {"pairs": int(sums[_PAIRS, k]), **{name: float(v[k]) for name, v in ratios.items()}}
@@ -164,5 +157,6 @@ class Comparison:
         """The pairs that have a score, in corpus order; only those among `shown`, if it is given."""
         scored = self._tallies[:, _PAIRS].any(axis=0)
         pairs = np.flatnonzero(scored if shown is None else scored & shown)
-        before, after = self._tallies.take(pairs, axis=2)
+        everything = len(pairs) == len(scored)
+        before, after = self._tallies.copy() if everything else self._tallies.take(pairs, axis=2)
         return Paired(pairs, before, after, self._length[pairs], self._gold_visible[pairs])

@@ -2,6 +2,7 @@
 
 import threading
 from collections.abc import Callable
+from pathlib import Path
 from typing import Any, cast
 
 import altair as alt
@@ -75,6 +76,16 @@ class _Styled:
         spec["config"] = alt.utils.update_nested(CONFIG, spec.get("config", {}), copy=True)
         spec["usermeta"] = {**spec.get("usermeta", {}), "dark_colours": DARK}
         return cast(Any, alt.vegalite_compilers.get())(spec) if wanted == "vega" else spec
+
+    def save(self: Any, fp: Any, format: str | None = None, *args: Any, **options: Any) -> None:
+        """As Altair's, but a plain `save("chart.html")` writes a page that needs no network."""
+        page = isinstance(fp, str | Path) and (format or Path(fp).suffix[1:]) == "html"
+        if page and not args and not options:
+            from .offline import save_html
+
+            save_html(self, fp)
+        else:
+            cast(Any, super()).save(fp, format, *args, **options)
 
     def _repr_mimebundle_(self: Any, *args: Any, **options: Any) -> Any:
         if alt.renderers.active != "default":

@@ -7,12 +7,30 @@ from typing import Any
 import anywidget
 import traitlets
 
+from alignwidget.core.corpus import Corpus
+from alignwidget.core.errors import InputError
+
 from .still import Still
 
 
 def bundle(name: str) -> str:
     """A built file's text. Given a path instead, anywidget would keep every widget alive for ever."""
     return files(__package__).joinpath("static", name).read_text(encoding="utf-8")
+
+
+def check_layers(corpus: Corpus, *names: str | None) -> None:
+    """Refuse what a screen cannot show, before it is built. None stands for a layer not asked for."""
+    if not isinstance(corpus, Corpus):
+        raise TypeError(
+            f"the first argument is a Corpus, as from read() or open(), not {type(corpus).__name__}"
+        )
+    if not len(corpus):
+        raise InputError("this corpus has no pairs to show")
+    for name in names:
+        if not isinstance(name, str | None):
+            raise InputError(f"a layer is given by its name, one of {list(corpus.layers)}, not as {name!r}")
+        if name is not None and name not in corpus:
+            raise InputError(f"there is no layer {name!r}; this corpus has {list(corpus.layers)}")
 
 
 class Screen(Still, anywidget.AnyWidget):

@@ -1,7 +1,8 @@
 """The editor for one layer of a corpus."""
 
+import math
 import time
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import asdict
 from typing import Any
@@ -16,21 +17,14 @@ from alignwidget.core.errors import InputError, StorageError
 from alignwidget.core.events import Edited, Event
 from alignwidget.core.marks import Cell, Status
 from alignwidget.core.ragged import Bools
-from alignwidget.core.tokens import is_empty_category
 
-from .base import Screen, bundle
+from .base import Screen, bundle, check_layers
 from .editor_inbox import Inbox
 from .editor_list import PairList, pair_numbers
+from .editor_scene import plain, whole_scene
 from .editor_start import Start
 
 PUSH_INTERVAL = 0.02  # seconds; the Jupyter server drops messages past 1,000 a second
-
-
-def _whole(alignment: Alignment) -> dict[str, Any]:
-    """An alignment on the wire: the edit that makes it from nothing."""
-    return Edit(
-        "", alignment.marks, alignment.tags, alignment.status, alignment.comment, alignment.flagged
-    ).to_json()
 
 
 class _AlwaysValidated(traitlets.Any):
@@ -44,6 +38,9 @@ class Editor(Screen):
     their disputes to settle. `gold` is drawn over the links; with `show_gold=False`, only once the pair
     is done. `pairs` picks and orders the list: numbers, a mask, or a DataFrame with a `pair` column.
     `pair`, `pairs` and `alignment` are traits: read them, set them, observe them.
+
+    A screen that is built on the editor may override `reference`, `hints`, `locked` and `scene`, call
+    `switch` and `redraw`, add to `inbox.handlers`, and hold its own messages back while `answering`.
     """
 
     _esm = bundle("editor.js")
@@ -67,42 +64,50 @@ class Editor(Screen):
         annotators: Sequence[str] = (),
         readonly: bool = False,
     ) -> None:
-        if not len(corpus):
-            raise InputError("this corpus has no pairs to show")
-        for name in (start_from, gold, *annotators, layer if readonly else None):
-            if name is not None and name not in corpus:
-                raise InputError(f"there is no layer {name!r}; this corpus has {list(corpus.layers)}")
+        check_layers(corpus, start_from, gold, *annotators, layer if readonly else None)
+        if not isinstance(layer, str):
+            check_layers(corpus, layer)
         if not show_gold and gold is not None and gold in (layer, start_from, *annotators):
             raise InputError(f"layer {gold!r} cannot be both hidden gold and on screen")
         pair_numbers(pairs, len(corpus))
         corpus.ensure_layer(layer)
         super().__init__()
-        self.layer, self.gold, self.show_gold, self.who, self.readonly = layer, gold, show_gold, who, readonly
-        self._inbox = Inbox(self)
-        self._serial, self._pushed_at, self._nudged = 0, 0.0, False
-        self._assigning = self._receiving = self._watched = False
+        self.gold, self.show_gold, self.who, self.readonly = gold, show_gold, who, readonly
+        self.inbox = Inbox(self)
+        self.answering = False
+        """Whether requests from the browser are being carried out. One scene follows them all."""
+        self._serial, self._assigning = 0, False
+        self._pushed_at, self._nudged = math.inf, True  # until a view speaks
         self._mirrored: Alignment | None = None
         self._focus: tuple[int, int, Cell] | None = None
-        self._attach(corpus, start_from, annotators, pairs)
+        self._unsubscribe: Callable[[], None] = lambda: None
+        self.switch(corpus, layer, start_from=start_from, annotators=annotators, pairs=pairs)
         self.on_msg(self._on_message)
 
-    def _attach(self, corpus: Corpus, start_from: str | None, annotators: Sequence[str], pairs: Any) -> None:
-        self.corpus = corpus
-        self.start = Start(corpus, self.layer, start_from, tuple(annotators))
-        self.key = f"{corpus.source.fingerprint}{corpus.target.fingerprint}/{self.layer}"
-        self.gold_sent: set[int] = set()
-        self._shown: set[int] = set()
-        self._unsubscribe = corpus.subscribe(self._on_event)
+    def switch(
+        self,
+        corpus: Corpus,
+        layer: str,
+        *,
+        start_from: str | None = None,
+        annotators: Sequence[str] = (),
+        pairs: Any = None,
+    ) -> None:
+        """Go over to a layer of any corpus. Edits still on their way to the old one are refused."""
+        self._unsubscribe()
         with corpus.lock:
-            self._receiving = True
-            self.listed = PairList(pair_numbers(pairs, len(corpus)))
-            self.pairs = pairs
+            self.corpus, self.layer = corpus, layer
+            self.start = Start(corpus, layer, start_from, tuple(annotators))
+            self.key = f"{corpus.source.fingerprint}{corpus.target.fingerprint}/{layer}"
+            self.listed = PairList(chosen := pair_numbers(pairs, len(corpus)))
+            self.gold_sent: set[int] = set()
+            self._shown: set[int] = set()
+            self._ahead: set[int] = set()
+            self._unsubscribe = corpus.subscribe(self._on_event)
             # Work resumes where it stopped.
-            chosen = self.listed.chosen
-            unfinished = ~corpus[self.layer].has_status(Status.DONE, Status.REJECTED)[chosen]
+            unfinished = ~corpus[layer].has_status(Status.DONE, Status.REJECTED)[chosen]
             self.pair = int(chosen[0 if self.readonly else unfinished.argmax()]) if len(chosen) else 0
-            self._receiving = False
-            self._changed()
+            self.pairs = pairs
 
     def current(self, pair: int) -> Alignment:
         """A pair as the editor shows it: from the layer, or else as proposed."""
@@ -126,18 +131,15 @@ class Editor(Screen):
 
     @property
     def opened(self) -> set[int]:
-        """The pairs that anyone has opened for this layer."""
+        """The pairs that anyone has opened for this layer, and those that the browser holds ready."""
         with self.corpus.lock:
-            return self.corpus.log.opened(self.layer) | self._shown | {self.pair}
+            return self.corpus.log.opened(self.layer) | self._shown | self._ahead | {self.pair}
 
     def reference(self, pair: int) -> Alignment | None:
         """The gold to draw over a pair, if it may be seen."""
-        if (
-            not self.gold
-            or self.gold == self.layer
-            or self.gold not in self.corpus
-            or not self.gold_shown[pair]
-        ):
+        if self.gold is None or self.gold == self.layer or self.gold not in self.corpus:
+            return None
+        if not self.show_gold and self.corpus[self.layer].state(pair).status is not Status.DONE:
             return None
         gold = self.corpus[self.gold].state(pair)
         return None if gold.status in (Status.ABSENT, Status.REJECTED) else gold
@@ -146,7 +148,7 @@ class Editor(Screen):
         """Messages to show under the pair, each with its links or tokens: by default, broken rules."""
         if not any(name.startswith("rule/") for name in self.corpus.documents):
             return []
-        from alignwidget.analysis import rule_hints
+        from alignwidget.analysis.guidelines import rule_hints
 
         return rule_hints(self.corpus, pair, alignment)
 
@@ -155,46 +157,13 @@ class Editor(Screen):
         return False
 
     def scene(self) -> dict[str, Any]:
-        """All that the browser needs to draw the open pair. `Scene` in js/src/editor/wire.ts types it."""
-        corpus, pair, start = self.corpus, self.pair, self.start
-        state, gold = self.current(pair), self.reference(pair)
-        if gold is not None:
-            self.gold_sent.add(pair)
-        tokens = (
-            [((i, None), t) for i, t in enumerate(state.source)],
-            [((None, j), t) for j, t in enumerate(state.target)],
-        )
-        focus = self._focus if self._focus and self._focus[1] == pair else None
-        suggestions, proposed = [], None
-        with suppress(StorageError):  # they need the log, and a lost file must not blank the screen
-            suggestions = [[*cell, p] for cell, p in start.suggestions(pair)]
-            proposed = start.offered(pair)
+        """All that the browser needs to draw."""
+        focus = self._focus if self._focus and self._focus[1] == self.pair else None
         self._serial += 1
-        return {
+        return whole_scene(self) | {
             "serial": self._serial,
-            "key": self.key,
-            "project": corpus.journal and corpus.journal.identity,
-            "file": corpus.path and corpus.path.name,
-            "layer": self.layer,
             "standalone": self._standalone,
-            "locked": self.readonly or self.locked(pair),
-            "scheme": corpus.scheme.to_json(),
-            "pair": pair,
-            "size": len(corpus),
-            "progress": self.listed.progress(corpus[self.layer]),
-            "filter": {"text": self.listed.text, "status": self.listed.status},
-            "source": state.source,
-            "target": state.target,
-            "empty": [cell for side in tokens for cell, token in side if is_empty_category(token)],
-            "state": _whole(state),
-            "proposed": proposed,
-            "gold": None if gold is None else [[*cell, mark.possible] for cell, mark in gold.marks.items()],
-            "threshold": start.threshold,
-            "suggestions": suggestions,
-            "annotators": start.annotators,
-            "disputes": start.disputes(pair),
-            "hints": [(text, [_plain(cell) for cell in cells]) for text, cells in self.hints(pair, state)],
-            "focus": focus and {"serial": focus[0], "cell": _plain(focus[2])},
+            "focus": focus and {"serial": focus[0], "cell": plain(focus[2])},
         }
 
     @traitlets.validate("pair")
@@ -238,7 +207,7 @@ class Editor(Screen):
         self.redraw()
 
     def _on_event(self, event: Event) -> None:
-        if not isinstance(event, Edited) or self.pair in event.states:
+        if not isinstance(event, Edited) or not {self.pair, *self._ahead}.isdisjoint(event.states):
             self._changed()
 
     def redraw(self) -> None:
@@ -252,7 +221,7 @@ class Editor(Screen):
         if not self._assigning:
             self._mirrored = self.current(self.pair)
             self.alignment = self._mirrored
-        if self._receiving or not self._watched:
+        if self.answering:
             return
         if time.monotonic() - self._pushed_at > PUSH_INTERVAL:
             self._push({})
@@ -261,8 +230,12 @@ class Editor(Screen):
             self.send({"type": "stale"})
 
     def _push(self, reply: dict[str, Any]) -> None:
-        self.send({"type": "scene", "scene": self.scene(), **reply})
+        scene = self.scene()
+        self.send({"type": "scene", "scene": scene, **reply})
         self._pushed_at, self._nudged = time.monotonic(), False
+        self._ahead = {each["pair"] for each in scene["ahead"]}
+        if scene["gold"] is not None:
+            self.gold_sent.add(scene["pair"])
         if self.pair not in self._shown:
             self._shown.add(self.pair)
             if self.start.start_from and not self.readonly:
@@ -271,10 +244,13 @@ class Editor(Screen):
                     self.corpus.visit(self.layer, self.pair, who=self.who or self.corpus.who)
 
     def _on_message(self, _: object, message: Mapping[str, Any], buffers: object) -> None:
+        if message.get("type") == "gone":
+            # Its cell was run again, as a rule. A view in another tab still hears of a change, and asks.
+            self._pushed_at = math.inf
         if message.get("type") != "sync":
             return
         with self.corpus.lock:
-            self._receiving = self._watched = True
+            self.answering = True
             try:
                 pair, before = self.pair, self.alignment
                 failure = None
@@ -283,9 +259,9 @@ class Editor(Screen):
                 except StorageError as error:
                     failure = str(error)
                 elsewhere = bool(Edit.between(before, self.alignment))
-                reply = self._inbox.receive(message["requests"])
+                reply = self.inbox.receive(message["requests"])
             finally:
-                self._receiving = False
+                self.answering = False
             reply.failure = reply.failure or failure
             if elsewhere:
                 reply.notice = f"Pair {pair} was also changed in another kernel. This view has that change."
@@ -304,7 +280,3 @@ class Editor(Screen):
 
     def __repr__(self) -> str:
         return f"<Editor of layer {self.layer!r}, at pair {self.pair} of {len(self.corpus):,}>"
-
-
-def _plain(cell: Cell) -> list[int | None]:
-    return [None if k is None or k < 0 else int(k) for k in cell]

@@ -1,7 +1,7 @@
 """Carrying out what the browser asks: each request once, in order, and never over someone else's change."""
 
 import logging
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from itertools import count
@@ -53,6 +53,8 @@ class Inbox:
 
     def __init__(self, editor: "Editor") -> None:
         self.editor = editor
+        self.handlers: dict[str, Callable[[Request], None]] = {}
+        """For a screen's own kinds of request, by their `op`. They queue with the edits."""
         self._outcomes: dict[str, str | None] = {}
 
     def receive(self, requests: Sequence[Request]) -> Reply:
@@ -79,6 +81,9 @@ class Inbox:
 
     def _carry_out(self, request: Request, reply: Reply) -> str | None:
         op, editor = request["op"], self.editor
+        if op in self.handlers:
+            self.handlers[op](request)
+            return None
         if op in WRITES:
             if editor.corpus.log.has_step(request["id"]):
                 return None
@@ -157,7 +162,7 @@ class Inbox:
         pair = (
             to
             if isinstance(to, int)
-            else editor.listed.neighbour(editor.corpus[editor.layer], editor.pair, to)
+            else editor.listed.neighbours(editor.corpus[editor.layer], editor.pair)[to]
         )
         if pair is None:
             reply.notice = f"This is the {'first' if to == 'previous' else 'last'} pair of the list."

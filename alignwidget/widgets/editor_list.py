@@ -23,15 +23,18 @@ def pair_numbers(pairs: Any, size: int) -> Ints:
             pairs = [pair for each in pairs["pairs"] for pair in each]
         else:
             pairs = pairs["pair"].dropna().astype(int) if "pair" in pairs.columns else pairs.index
-    numbers = np.asarray(sorted(pairs) if isinstance(pairs, set | frozenset) else pairs)
+    numbers = np.atleast_1d(sorted(pairs) if isinstance(pairs, set | frozenset) else pairs)
     if numbers.dtype == bool and len(numbers) == size:
         return np.flatnonzero(numbers)
-    if len(numbers) and (numbers.dtype.kind not in "iu" or numbers.min() < 0 or numbers.max() >= size):
+    whole = numbers.ndim == 1 and numbers.dtype.kind in "iu"
+    if len(numbers) and not (whole and 0 <= numbers.min() <= numbers.max() < size):
         raise InputError(
             f"pairs must be numbers from 0 to {size - 1}, a mask of {size} values, "
             "or a DataFrame with such numbers in a 'pair' column or in its index"
         )
-    return numbers.astype(np.int64)[np.sort(np.unique(numbers, return_index=True)[1])]
+    numbers, places, first = numbers.astype(np.int64), np.arange(len(numbers)), np.full(size, len(numbers))
+    np.minimum.at(first, numbers, places)
+    return numbers[first[numbers] == places]
 
 
 def _containing(text: Text, needle: str) -> Bools:
@@ -67,19 +70,25 @@ class PairList:
             keep = layer.has_status(*statuses.get(self.status, [self.status]))
         return (keep if self._matches is None else keep & self._matches)[self.chosen]
 
-    def neighbour(self, layer: Layer, pair: int, direction: str) -> int | None:
-        """The `next` or `previous` listed pair, or the next `unfinished` one, which may wrap round."""
-        at = np.flatnonzero(self.chosen == pair)
-        here = int(at[0]) if len(at) else -1
+    def neighbours(self, layer: Layer, pair: int) -> dict[str, int | None]:
+        """The `previous` and `next` listed pair, and the next `unfinished` one, which may wrap round."""
         passing = self._passing(layer)
         unfinished = passing & ~layer.has_status(Status.DONE, Status.REJECTED)[self.chosen]
-        wrap = direction == "unfinished" and unfinished.any()
-        places = np.flatnonzero(unfinished if wrap else passing)
-        if direction == "previous":
-            places = places[places < here][::-1]
-        else:
-            places = np.concatenate([places[places > here], places[places < here] if wrap else places[:0]])
-        return int(self.chosen[places[0]]) if len(places) else None
+        at = np.flatnonzero(self.chosen == pair)
+        here = int(at[0]) if len(at) else -1
+        before, after = slice(max(here, 0)), slice(here + 1, None)
+
+        def first(mask: Bools, part: slice, step: int = 1) -> list[int]:
+            found = mask[part][::step]
+            return [int(self.chosen[part][::step][found.argmax()])] if found.any() else []
+
+        following = first(passing, after)
+        found = {
+            "previous": first(passing, before, -1),
+            "next": following,
+            "unfinished": first(unfinished, after) or first(unfinished, before) or following,
+        }
+        return {name: pairs[0] if pairs else None for name, pairs in found.items()}
 
     def progress(self, layer: Layer) -> dict[str, int]:
         counts = np.bincount(layer.status[self.chosen], minlength=len(Status)).tolist()

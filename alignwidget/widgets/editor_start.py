@@ -61,11 +61,13 @@ class Start:
         tokens = {token for i, j in links for token in ((i, None), (None, j))}
         return offered.replace(links=links | {c: offered.marks[c] for c in offered.not_translated - tokens})
 
-    def offered(self, pair: int) -> list[Cell] | None:
+    def offered(self, pair: int, shown: Alignment) -> list[Cell] | None:
         """The links that a pair was really offered, even if the prealignment has been replaced since."""
+        if self.corpus[self.layer][pair] is None:  # so what is shown is the proposal
+            return None if shown.status is Status.ABSENT else list(shown.links)
         changes = [c for c in self.corpus.log.of_pair(self.layer, pair) if c.edit.action in _OFFERS]
         marks = {cell: mark for change in changes for cell, mark in change.edit.marks.items()}
-        if changes and self.corpus[self.layer][pair] is not None and (self.start_from or self.annotators):
+        if changes and (self.start_from or self.annotators):
             return [cell for cell, mark in marks.items() if mark and None not in cell]
         proposal = self.proposal(pair)
         return None if proposal.status is Status.ABSENT else list(proposal.links)

@@ -1,31 +1,33 @@
 """Any result beside the matrix: each row and each mark opens its sentences."""
 
-import warnings
 from collections.abc import Mapping
-from contextlib import suppress
-from typing import Any
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
 
-import altair as alt
 import anywidget
 import pandas as pd
 
-from alignwidget import analysis, views
+from alignwidget import views
 from alignwidget.analysis.results import PLACE, as_frame
-from alignwidget.analysis.treating import AS_USUAL
-from alignwidget.analysis.treatments import LINKED
 from alignwidget.core.corpus import Corpus
-from alignwidget.core.errors import InputError, Notice, StorageError
+from alignwidget.core.errors import InputError, StorageError
 from alignwidget.core.events import Edited, Event
 from alignwidget.views import offline
 
-from .base import bundle
+from .base import bundle, check_layers
 from .chart import ChartHost, Message
 from .editor import Editor
+from .explore_layers import Layers
 from .explore_table import Marks, Table, describe, examples_page, leads
+from .explore_treating import Treating
 
-_MOST_TREATMENTS = 30
+if TYPE_CHECKING:
+    import altair as alt
+
 _LISTS = ("links", "examples", "casebook")
 """The kinds of result whose charts only sum up their rows."""
+_CARRIED = ("layer", "first", "treatment", "usual", "length", "match", "side")
+"""The columns that a row passes on to its places."""
 
 
 class Explorer(ChartHost):
@@ -38,31 +40,23 @@ class Explorer(ChartHost):
     def __init__(
         self,
         corpus: Corpus,
-        frame: pd.DataFrame | None,
-        chart: "alt.TopLevelMixin | None",
+        result: "pd.DataFrame | alt.TopLevelMixin",
         given: Mapping[str, str | None],
         *,
         readonly: bool,
         who: str | None,
     ) -> None:
-        self.corpus, self._readonly, self._who = corpus, readonly, who
-        self._marks = None if chart is None else Marks(chart)
+        self.corpus, self._readonly, self._asked = corpus, readonly, given["layer"]
+        self._result = result
+        frame = result if isinstance(result, pd.DataFrame) else None
         frames = [frame] if frame is not None else self._marks.frames if self._marks else []
-        self._attrs = dict(frames[0].attrs) if frames else {}
-        self._given = {role: name for role, name in given.items() if name is not None}
-        self._asked = given["layer"]
+        self._layers, self._treating = Layers(corpus, frames, given, who), Treating(corpus, frame)
+        kind = self._layers.attrs.get("kind")
+        self._table_first = frame is not None and bool(self._treating.offered or kind in (*_LISTS, None))
         self._tables = {} if frame is None else {"result": Table(frame)}
-        self._editors: dict[tuple[str, str | None], Editor] = {}
         self._row: dict[str, Any] = {}
         self._notice, self._about, self._stale, self._moving = "", "", False, False
-        self._treated: str | None = None
-        """The layer whose last step is our treatment."""
-        for name in self._given.values():
-            if name not in corpus:
-                raise InputError(f"there is no layer {name!r}; this corpus has {list(corpus.layers)}")
-        if not corpus.layers:
-            raise InputError("this corpus has no layer to show")
-        super().__init__(editor=self._editor_for({}))
+        super().__init__(editor=self._editor())
         self._unsubscribe = corpus.subscribe(self._follow)
         try:
             if frame is not None and len(frame):
@@ -100,25 +94,20 @@ class Explorer(ChartHost):
             self._open_rows(table.frame.iloc[[row]])
         self.send({"type": "changed"})
 
-    def _editor_for(self, row: Mapping[str, Any]) -> Editor:
-        def first(*names: Any) -> str | None:
-            return next((name for name in names if isinstance(name, str) and name in self.corpus), None)
+    @cached_property
+    def _marks(self) -> Marks | None:
+        """The chart. It is built when first shown, so that a table need not wait for it."""
+        if not isinstance(self._result, pd.DataFrame):
+            return Marks(self._result)
+        try:
+            return Marks(views.chart(self._result))
+        except InputError:  # the table still shows when its chart's columns were dropped
+            return None
 
-        given, attrs = self._given, self._attrs
-        annotators = [name for name in attrs.get("annotators") or () if name in self.corpus]
-        gold = first(given.get("gold"), attrs.get("gold"))
-        others = [name for name in self.corpus.layers if name != gold]
-        named = given.get("layer"), row.get("layer"), row.get("first"), attrs.get("layer")
-        layer = first(*named, *annotators, *others, gold)
-        assert layer is not None
-        start_from = first(given.get("start_from"), attrs.get("start_from"))
-        start_from = None if start_from == layer else start_from
-        if (layer, gold) not in self._editors:
-            shown = {"start_from": start_from, "gold": gold, "annotators": annotators, "who": self._who}
-            editor = self._editors[layer, gold] = Editor(self.corpus, layer, readonly=True, **shown)  # type: ignore[arg-type]
-            editor.observe(self._follow_pair, "pair")
-        self._editors[layer, gold].readonly = self._readonly
-        return self._editors[layer, gold]
+    def _editor(self) -> Editor:
+        editor = self._layers.editor(self._row, self._follow_pair)
+        editor.readonly = self._readonly
+        return editor
 
     def _open_rows(self, rows: pd.DataFrame) -> None:
         places = leads(rows)
@@ -128,12 +117,9 @@ class Explorer(ChartHost):
             return
         if places.pair.max() >= len(self.corpus):
             raise InputError(f"the result names pair {places.pair.max()}; is it from another corpus?")
-        carried = [
-            name for name in ("layer", "first", "treatment", "usual", "length", "match") if name in rows
-        ]
-        self._row = {name: rows[name].iloc[0] for name in carried if rows[name].nunique() == 1}
+        self._row = {n: rows[n].iloc[0] for n in _CARRIED if n in rows and rows[n].nunique() == 1}
         frame = pd.DataFrame({**dict(zip(PLACE, places, strict=True)), **self._row})
-        frame.attrs = self._attrs
+        frame.attrs = self._layers.attrs
         self._tables["places"], self._notice, self._about = Table(frame), "", describe(rows)
         self._open_place(0)
 
@@ -144,13 +130,12 @@ class Explorer(ChartHost):
         table.turn_to(place)
         # The editor's own Next goes through the places of this row, or else down the table.
         by_row = len(table.frame) == 1 and result is not None and result.open is not None
-        listed = (
-            result.frame["pair"].iloc[result.order] if result and by_row and "pair" in result.frame else None
-        )
-        editor, self._moving = self._editor_for(self._row), True
+        listed = result.pairs if result and by_row and "pair" in result.frame else table.pairs
+        editor, self._moving = self._editor(), True
         try:
-            editor.pairs = table.frame["pair"] if listed is None else listed[listed >= 0].dropna().astype(int)
             editor.show(pair, None if i < 0 and j < 0 else (None if i < 0 else i, None if j < 0 else j))
+            if editor.pairs is not listed:
+                editor.pairs = listed
         finally:
             self._moving = False
         self.editor = editor
@@ -171,40 +156,22 @@ class Explorer(ChartHost):
     def _follow(self, event: Event) -> None:
         if isinstance(event, Edited):
             layer = event.layer if event.states else None
+            relinked = any(change.edit.marks or change.edit.status for change in event.changes)
         else:
-            layer = event.name if event.part == "layer" else None
-        before = self._stale, self._treated
-        if layer is not None and self._mentions(layer):
+            layer, relinked = event.name if event.part == "layer" else None, True
+        before = self._stale, self._treating.undoable
+        if layer is not None and relinked and self._layers.is_source(layer):
             self._stale = True
-        if layer == self._treated:
-            self._treated = None
-        if before != (self._stale, self._treated):
+        if layer == self._treating.undoable:
+            self._treating.undoable = None
+        if before != (self._stale, self._treating.undoable):
             self.send({"type": "changed"})
-
-    def _mentions(self, layer: str) -> bool:
-        named = [self._attrs.get(role) for role in ("layer", "gold", "start_from")]
-        named += [*(self._attrs.get("compared") or ()), *(self._attrs.get("annotators") or ())]
-        return layer in named or any(layer in shown for shown in self._editors)
-
-    def _treatments(self) -> list[str]:
-        frame = self._tables["result"].frame if "result" in self._tables else pd.DataFrame()
-        if "treatment" not in frame and self._attrs.get("kind") != "violations":
-            return []
-        seen = frame["treatment"].dropna().unique()[:_MOST_TREATMENTS] if "treatment" in frame else []
-        linked = [name for name in map(str, seen) if name.startswith(LINKED)]
-        return [*([AS_USUAL] if "usual" in frame else []), *linked, *analysis.TREATMENTS]
 
     def _treat(self, treatment: str) -> None:
         rows = self.ticked
         # The hits' own layer, even if the user has since turned the matrix to another.
-        layer = self._asked or (None if "layer" in rows else self._attrs.get("layer") or self.editor.layer)
-        with warnings.catch_warnings(record=True) as caught:
-            warnings.simplefilter("always", Notice)
-            changed = analysis.apply_treatment(self.corpus, rows, treatment, layer=layer)
-        notices = [str(each.message) for each in caught if each.category is Notice]
-        self._notice = " ".join([f"Changed {changed:,} hit{'s' * (changed != 1)}.", *notices])
-        if changed:
-            self._treated = layer or str(rows["layer"].iloc[0])
+        own = None if "layer" in rows else self._layers.attrs.get("layer") or self.editor.layer
+        self._notice = self._treating.apply(rows, treatment, self._asked or own)
         for table in self._tables.values():
             table.ticked[:] = False
 
@@ -229,13 +196,10 @@ class Explorer(ChartHost):
                 self._open_rows(self._marks.rows(datum))
             case {"type": "treat", "treatment": str(treatment)}:
                 self._treat(treatment)
-            case {"type": "undo"} if self._treated:
-                self.corpus.refresh()  # a newer step from another kernel must not be undone in its place
-                if self._treated:
-                    self.corpus.undo(self._treated)
-                    self._notice = "The treatment is undone."
+            case {"type": "undo"}:
+                self._notice = self._treating.undo()
             case {"type": "layer", "name": str(name)} if name in self.corpus:
-                self._given["layer"] = name
+                self._layers.given["layer"] = name
                 self._show_again()
             case {"type": "readonly", "on": bool(on)}:
                 self._readonly = on
@@ -245,7 +209,7 @@ class Explorer(ChartHost):
         if places := self._tables.get("places"):
             self._open_place(places.open or 0)
         else:
-            pair, self.editor = self.pair, self._editor_for(self._row)
+            pair, self.editor = self.pair, self._editor()
             self.editor.show(pair)
 
     def _state(self) -> dict[str, Any]:
@@ -254,11 +218,11 @@ class Explorer(ChartHost):
         listed = None
         if places and (len(places.frame) > 1 or result is None or result.open is None):
             listed = places.to_json(examples_page(self.corpus, places))
-        ticked = self.ticked
+        has_chart = "kind" in self._layers.attrs if self._table_first else self._marks is not None
         return {
             "type": "state",
-            "has_chart": self._marks is not None,
-            "table_first": bool(result and (self._treatments() or self._attrs.get("kind") in _LISTS)),
+            "has_chart": has_chart,
+            "table_first": self._table_first,
             "result": result and result.to_json(),
             "places": listed,
             "about": self._about,
@@ -266,16 +230,16 @@ class Explorer(ChartHost):
             "layer": self.editor.layer,
             "gold": self.editor.gold,
             "readonly": self._readonly,
-            "treatments": self._treatments(),
-            "hits": len(leads(ticked).pair),
-            "can_undo": self._treated is not None,
+            "treatments": self._treating.offered,
+            "hits": self._treating.hits(self.ticked),
+            "can_undo": self._treating.undoable is not None,
             "stale": self._stale,
             "notice": self._notice,
         }
 
     def _receive(self, message: Message) -> None:
-        if message.get("type") == "spec" and self._marks:
-            self.send({"type": "spec", "spec": self._marks.spec})
+        if message.get("type") == "spec":
+            self.send({"type": "spec", "spec": self._marks and self._marks.spec})
             return
         with self.corpus.lock:
             try:
@@ -285,7 +249,7 @@ class Explorer(ChartHost):
             self.send(self._state())
 
     def _still(self) -> str:
-        if self._marks:
+        if not self._table_first and self._marks:
             return offline.picture(self._marks.spec)
         rows = self._tables["result"].to_json()
         table = pd.DataFrame(rows["cells"], columns=[column["name"] for column in rows["columns"]])
@@ -296,8 +260,7 @@ class Explorer(ChartHost):
         """Close the screen and its editors."""
         if self.comm is not None:
             self._unsubscribe()
-            for editor in self._editors.values():
-                editor.close()
+            self._layers.close()
         super().close()
 
     def __repr__(self) -> str:
@@ -320,17 +283,12 @@ def explore(
     all of its `pairs`. A result of `analysis` brings its own chart and layers. The matrix takes edits once
     you tick "Edit", or with `readonly=False`. Concordance hits can be ticked and given one treatment.
     """
-    frame, chart = None, None
+    check_layers(corpus)
     if isinstance(result, pd.DataFrame | pd.Series):
-        frame = as_frame(result)
-        if any(name is not None and name not in frame for name in frame.index.names):
-            frame = frame.reset_index()
-        if "kind" in frame.attrs:
-            with suppress(InputError):  # the table still shows when its chart's columns were dropped
-                chart = views.chart(frame)
-    elif isinstance(result, alt.TopLevelMixin):
-        chart = result
-    else:
+        result = as_frame(result)
+        if any(name is not None and name not in result for name in result.index.names):
+            result = result.reset_index()
+    elif not hasattr(result, "configure_view"):  # asking Altair would load it for a table too
         raise TypeError(f"explore shows a DataFrame or an Altair chart, not {type(result).__name__}")
     given = {"layer": layer, "gold": gold, "start_from": start_from}
-    return Explorer(corpus, frame, chart, given, readonly=readonly, who=who)
+    return Explorer(corpus, result, given, readonly=readonly, who=who)

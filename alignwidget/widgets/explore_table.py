@@ -1,6 +1,7 @@
 """A DataFrame, one page at a time, and the places in a corpus that its rows and a chart's marks lead to."""
 
 from collections.abc import Mapping
+from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -11,7 +12,6 @@ from alignwidget.core.corpus import Corpus
 from alignwidget.core.ragged import Ints
 from alignwidget.core.text import Text
 from alignwidget.views import theme
-from alignwidget.views.theme_charts import map_frames
 
 if TYPE_CHECKING:
     import altair as alt
@@ -103,6 +103,7 @@ class Table:
         turns = {(column, False): (column, True), (column, True): None}
         self.sorted_by = turns.get(self.sorted_by or (-1, False), (column, False))
         self.order, self.offset = np.arange(len(self.frame)), 0
+        vars(self).pop("pairs", None)
         if self.sorted_by:
             values = self.frame.iloc[:, column].reset_index(drop=True)
             if values.dtype == object or (values.dtype == "category" and not values.cat.ordered):
@@ -110,6 +111,12 @@ class Table:
             if values.dtype == object:  # of mixed types, which cannot be compared
                 values = values.map(str, na_action="ignore")
             self.order = values.sort_values(ascending=not self.sorted_by[1], kind="stable").index.to_numpy()
+
+    @cached_property
+    def pairs(self) -> Ints:
+        """The pair of each row that has one, in order."""
+        pairs = self.frame["pair"].to_numpy(float, na_value=np.nan)[self.order]
+        return pairs[pairs >= 0].astype(np.int64)
 
     def turn_to(self, place: int) -> None:
         """Show the page that holds this place in the order."""
@@ -138,6 +145,8 @@ class Marks:
     """A chart whose rows are numbered, so that a mark in the browser can be traced to its rows here."""
 
     def __init__(self, chart: "alt.TopLevelMixin") -> None:
+        from alignwidget.views.theme_charts import map_frames
+
         self.frames: list[pd.DataFrame] = []
         self.spec = theme.styled(map_frames(chart, self._numbered)).to_dict()
 

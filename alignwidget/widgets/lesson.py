@@ -16,19 +16,10 @@ from alignwidget.teaching.work import Work
 from .base import bundle
 from .chart import ChartHost, Message
 from .editor import Editor
-from .editor_inbox import Inbox, Reply, Request
+from .editor_inbox import Request
 from .lesson_view import load_charts, view
 
 _START = "prealignment"
-
-
-class _Inbox(Inbox):
-    """The lesson's buttons queue with the edits, so an answer is submitted once, and as it was seen."""
-
-    editor: "LessonScreen"
-
-    def _on_lesson(self, request: Request, reply: Reply) -> None:
-        self.editor._act(request)
 
 
 class LessonScreen(Editor, ChartHost):
@@ -45,7 +36,8 @@ class LessonScreen(Editor, ChartHost):
         self.lesson = lesson if isinstance(lesson, Lesson) else Lesson.load(lesson)
         self._sitting, self._turn = Sitting(self.lesson, Work.begin(self.lesson, "")), 0
         super().__init__(self._corpus(), self._layer, start_from=_START)
-        self._inbox = _Inbox(self)
+        # The lesson's buttons queue with the edits, so an answer is submitted once, and as it was seen.
+        self.inbox.handlers["lesson"] = self._act
 
     @property
     def work(self) -> Work:
@@ -103,9 +95,7 @@ class LessonScreen(Editor, ChartHost):
                 problem = str(error)
             else:
                 self._turn += 1
-                self._unsubscribe()
-                self.layer = self._layer
-                self._attach(self._corpus(), _START, (), None)
+                self.switch(self._corpus(), self._layer, start_from=_START)
         self.send({"type": "lesson", "view": view(self._sitting) | {"key": self.key, "problem": problem}})
 
         if self.lesson.has_gold and self._sitting.phase != "welcome":

@@ -200,15 +200,18 @@ class Review(ChartHost):
                 self._listing = False
             self._changed()
 
-    def _catch_up(self, *_: object) -> None:
+    def _catch_up(self, _: object, message: Message, _buffers: object) -> None:
         """Called once the editor has answered its view: the matrix comes first, and the charts after it."""
-        with self.corpus.lock:
-            if self._behind:
-                self._changed()
+        if message.get("type") == "sync":
+            with self.corpus.lock:
+                # An update that asked to be confirmed may have been lost with the connection.
+                unconfirmed, self._credit = not self._credit, _CREDIT
+                if self._behind or unconfirmed:
+                    self._changed()
 
     def _changed(self) -> None:
         self._behind = True
-        waiting = self._listing or self.editor._receiving
+        waiting = self._listing or self.editor.answering
         if self._credit and not waiting and self.editor.layer in self.corpus:
             self._credit, self._behind = self._credit - 1, False
             self.send(self._panel())
@@ -240,10 +243,6 @@ class Review(ChartHost):
         }
 
     def _receive(self, message: Message) -> None:
-        if message.get("type") == "spec":  # outside the lock: the first one waits for Altair to load
-            key = message["key"]
-            spec = review_scores.curve_spec() if key == "curve" else review_scores.scores_spec(*_roles(key))
-            return self.send({"type": "spec", "key": key, "spec": spec})  # type: ignore[no-any-return]
         with self.corpus.lock:
             self._credit = 0
             try:
@@ -252,7 +251,6 @@ class Review(ChartHost):
                 self._credit = _CREDIT
             if self._behind or message.get("type") != "seen":
                 self._changed()
-        return None
 
     def _obey(self, message: Message) -> None:
         match message:
@@ -272,13 +270,6 @@ class Review(ChartHost):
             case {"type": "informative"} if self._learner and (best := self._learner.informative()):
                 self.sort, self.descending, self.selection, self.pair = "position", False, best, best[0]
 
-    def _ipython_display_(self) -> None:
-        # Altair takes a second or two to load. After the editor is on screen, that would hold up its edits.
-        names = self._compare()[0].names
-        if any(names):
-            review_scores.scores_spec(*(name is not None for name in names))
-        super()._ipython_display_()
-
     def _still(self) -> str:
         return self.editor._still()
 
@@ -297,10 +288,6 @@ class Review(ChartHost):
 
     def __repr__(self) -> str:
         return f"<Review of layer {self.editor.layer!r}, at pair {self.pair} of {len(self.corpus):,}>"
-
-
-def _roles(key: str) -> tuple[bool, bool]:
-    return "before" in key, "after" in key
 
 
 def review(
@@ -330,6 +317,8 @@ def review(
     replaced for pairs that nobody has opened. Pass a `LearningLoop` to choose its model. The last four
     options are those of `score`.
     """
+    if not isinstance(learn, bool) and not hasattr(learn, "step"):
+        raise TypeError(f"learn is True, False or a LearningLoop, not {learn!r}")
     if not 0 <= work_weight < np.inf:
         raise InputError(f"work_weight must be a number from 0 up, not {work_weight}")
     shown = {"start_from": start_from, "gold": gold, "show_gold": show_gold, "pairs": pairs}

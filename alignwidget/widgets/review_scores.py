@@ -1,22 +1,17 @@
 """The review screen's scores: kept in step with the corpus, and cut down to what may be shown."""
 
-import json
 import math
-from functools import cache
-from typing import TYPE_CHECKING, Any
+from collections.abc import Mapping
+from typing import Any
 
 import numpy as np
 
 from alignwidget.core.events import Edited, Event
 from alignwidget.core.ragged import Ints
-from alignwidget.views import theme
 from alignwidget.views.paired import describe_axis, run_size
-from alignwidget.views.paired_counts import MEASURES, Comparison, Paired, Sort
+from alignwidget.views.paired_counts import Comparison, Paired, Sort
 
 from .editor import Editor
-
-if TYPE_CHECKING:
-    import pandas as pd
 
 _APART = (1.06, 1.18)
 """Where the open pair's own column starts and stops, on an axis whose runs end at 1."""
@@ -60,9 +55,14 @@ class LiveScores:
         return self._comparison, self._comparison.paired(editor.gold_shown if against_gold else None)
 
 
-def _records(frame: "pd.DataFrame") -> list[dict[str, Any]]:
-    rows: list[dict[str, Any]] = json.loads(frame.to_json(orient="records", double_precision=6))
-    return rows
+def _defined(values: Mapping[str, Any]) -> dict[str, Any]:
+    """For JSON, which has no NaN."""
+    return {name: None if isinstance(v, float) and math.isnan(v) else v for name, v in values.items()}
+
+
+def _records(columns: Mapping[str, Any]) -> list[dict[str, Any]]:
+    rows = zip(*(column.tolist() for column in columns.values()), strict=True)
+    return [_defined(dict(zip(columns, row, strict=True))) for row in rows]
 
 
 def marks(paired: Paired, sort: Sort, most: int, open_pair: Paired) -> dict[str, Any]:
@@ -71,14 +71,13 @@ def marks(paired: Paired, sort: Sort, most: int, open_pair: Paired) -> dict[str,
     One edit hardly moves a run, so beside runs the open pair has a column to itself.
     """
     size = run_size(len(paired), most)
-    frame = paired.runs(size, sort)
-    frame["open"] = np.isin(
-        np.arange(len(frame)), np.flatnonzero(np.isin(paired.pairs, open_pair.pairs)) // size
-    )
+    runs = paired.runs(size, sort)
+    opened = np.flatnonzero(np.isin(paired.pairs, open_pair.pairs)) // size
+    runs["open"] = np.isin(runs["start"] // size, opened)
     start, stop = (round(len(paired) * share) for share in _APART)
     place = {"start": start, "stop": stop, "size": stop - start, "open": True, "apart": True}
     return {
-        "rows": _records(frame),
+        "rows": _records(runs),
         "apart": [row | place for row in _records(open_pair.runs())] if size > 1 else [],
         "span": stop if size > 1 else len(paired),
         "axis": describe_axis(len(paired), size, sort),
@@ -86,37 +85,11 @@ def marks(paired: Paired, sort: Sort, most: int, open_pair: Paired) -> dict[str,
 
 
 def totals(paired: Paired, work_weight: float) -> dict[str, Any]:
-    """`Paired.totals` for JSON, which has no NaN."""
-    rows = paired.totals(work_weight).items()
-    defined = {
-        row: {name: None if math.isnan(v) else v for name, v in values.items()} for row, values in rows
-    }
+    """`Paired.totals`, with the number of pairs."""
+    defined = {row: _defined(values) for row, values in paired.totals(work_weight).items()}
     return {**defined, "pairs": len(paired), "gold_visible": int(paired.gold_visible.sum())}
 
 
 def in_order(paired: Paired, pairs: Ints) -> Ints:
     """These pairs in the order of the charts, and after them those that have no score."""
     return np.concatenate([paired.pairs, pairs[~np.isin(pairs, paired.pairs)]])
-
-
-@cache
-def scores_spec(before: bool, after: bool) -> dict[str, Any]:
-    """The paired charts without data: the browser fills in `marks`, `extent` and `width`."""
-    import altair as alt
-
-    from alignwidget.views.paired_marks import Panels
-
-    names = ("prealignment" if before else None, "annotator" if after else None)
-    panels = Panels(names, "reference", "[0, extent]", height=92 if before and after else 120, legend=False)
-    chart = panels.stack(alt.NamedData("marks"), MEASURES, params=[alt.param("extent", 1).param], padding=0)
-    return theme.styled(chart).to_dict(validate=False)  # validating would double the wait, so a test does it
-
-
-@cache
-def curve_spec() -> dict[str, Any]:
-    """The learning curve without data: the browser fills in `marks` and `width`."""
-    import altair as alt
-
-    from alignwidget.views.learning import learning_chart
-
-    return learning_chart(alt.NamedData("marks")).properties(padding={"bottom": 4}).to_dict(validate=False)

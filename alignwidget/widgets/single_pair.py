@@ -35,8 +35,7 @@ class AlignmentWidget(Editor):
         if (alignment.source, alignment.target) == (self.alignment.source, self.alignment.target):
             super()._assign(alignment)
         else:
-            self._unsubscribe()
-            self._attach(_corpus_of(alignment, self.corpus.scheme), None, (), None)
+            self.switch(_corpus_of(alignment, self.corpus.scheme), _LAYER)
 
     def __repr__(self) -> str:
         return f"AlignmentWidget({self.alignment!r})"

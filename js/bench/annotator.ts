@@ -5,14 +5,14 @@ import { type Cell, cell, column, isLink, type Marks, row } from "../src/editor/
 import { toggle } from "../src/editor/commands";
 import { Controller, type Manner } from "../src/editor/controller";
 import { press } from "../src/editor/keys";
-import { block, diagonal } from "../src/editor/selection";
+import { block, diagonal, LETTERS, letterOf } from "../src/editor/selection";
 import { Session } from "../src/editor/session";
 import type { Scene } from "../src/editor/wire";
 
 interface Job {
   scene: Scene;
   gold: [i: number, j: number, possible: boolean][];
-  keyboard: boolean;
+  input: "mouse" | "arrows" | "letters";
 }
 
 type Gesture = [from: Cell, to: Cell, manner: Manner];
@@ -56,7 +56,8 @@ function best(c: Controller, gold: Map<Cell, boolean>): Gesture {
   return rated.reduce((a, b) => (b[0] < a[0] ? b : a))[1];
 }
 
-function annotate({ scene, gold: links, keyboard }: Job) {
+function annotate({ scene, gold: links, input }: Job) {
+  const keyboard = input !== "mouse";
   const gold = new Map(links.map(([i, j, possible]) => [cell(i, j), possible]));
   let deliver = (_: never) => {};
   const on = (_: string, listener: typeof deliver) => {
@@ -69,6 +70,7 @@ function annotate({ scene, gold: links, keyboard }: Job) {
   const tally = { actions: 0, held: 0 };
   const key = (name: string) => {
     tally.actions++;
+    if (name.startsWith("Shift+")) tally.held++;
     press(c, name);
   };
   const goTo = (at: Cell) => {
@@ -82,11 +84,37 @@ function annotate({ scene, gold: links, keyboard }: Job) {
   const distance = (at: Cell, step = 0) =>
     Math.abs(row(at) - row(c.cursor) - step) + Math.abs(column(at) - column(c.cursor) - step);
 
+  /** Goes to a cell's row, and sideways until its column has a letter; then types that. */
+  const type = (at: Cell, stay: boolean) => {
+    while (row(c.cursor) !== row(at)) {
+      const far = row(at) - row(c.cursor);
+      key(far > 5 ? "PageDown" : far < -5 ? "PageUp" : far > 0 ? "ArrowDown" : "ArrowUp");
+    }
+    while (!c.lettered.includes(column(at))) {
+      const edge =
+        column(at) < LETTERS.length
+          ? "Home"
+          : column(at) >= scene.target.length - LETTERS.length
+            ? "End"
+            : "";
+      key(edge || (c.cursor < at ? "ArrowRight" : "ArrowLeft"));
+    }
+    key(`${stay ? "Shift+" : ""}${letterOf(column(at))}`);
+  };
+
+  if (input === "letters") key("/");
   for (let left = faults(c.marks, gold); left.length; left = faults(c.marks, gold)) {
     if (tally.actions > 100_000) throw new Error(`pair ${scene.pair} does not converge`);
-    if (keyboard) {
-      // Wrong links go first where a new link would join their group.
-      const wrong = scene.scheme.shape === "groups" ? left.filter((at) => c.marks.has(at)) : [];
+    // Wrong links go first where a new link would join their group.
+    const wrong = scene.scheme.shape === "groups" ? left.filter((at) => c.marks.has(at)) : [];
+    if (input === "letters") {
+      const [top = 0, ...rest] = wrong.length ? wrong : left;
+      const inRow = [top, ...rest.filter((each) => row(each) === row(top))];
+      const at = inRow.reduce((a, b) => (distance(b) < distance(a) ? b : a));
+      const possible = gold.get(at) === true;
+      type(at, possible || inRow.length > 1);
+      if (possible) key(",");
+    } else if (keyboard) {
       goTo((wrong.length ? wrong : left).reduce((a, b) => (distance(b) < distance(a) ? b : a)));
       const ahead = left.filter((at) => at !== c.cursor);
       const nearest = (step: number) => Math.min(...ahead.map((at) => distance(at, step)));
@@ -101,8 +129,9 @@ function annotate({ scene, gold: links, keyboard }: Job) {
   for (const [at, possible] of gold) {
     if (c.marks.get(at)?.possible === possible) continue;
     goTo(at);
-    key("P");
+    key(input === "letters" ? "," : "P");
   }
+  if (input === "letters") key("/");
   key("F");
   session.close();
   return { ...tally, requests: session.unconfirmed };

@@ -18,6 +18,7 @@ function open(changes = {}, scheme = {}) {
   const scene = {
     ...{ serial: 1, key: "k", project: "p", pair: 0, empty: [], proposed: null, gold: null },
     ...{ suggestions: [], annotators: [], disputes: [], hints: [], focus: null, threshold: null },
+    ...{ leads: { next: null, previous: null, unfinished: null }, ahead: [] },
     source: [..."abcde"],
     target: [..."vwxyz"],
     state: { action: "", status: "absent" },
@@ -40,7 +41,7 @@ function open(changes = {}, scheme = {}) {
     session,
     wire,
     scene,
-    keys: (...names) => names.map((name) => press(c, name)),
+    keys: (...names) => names.map((name) => c.act(() => press(c, name), { anyPair: true })),
     click: (i, j, manner = "plain") => c.sweep(cell(i, j), cell(i, j), manner),
     links: () =>
       [...c.marks.keys()]
@@ -116,6 +117,13 @@ describe("linking", () => {
     expect(links()).toBe("0-0 2-0");
   });
 
+  test("letters link row after row, and stand for the words near the cursor", () => {
+    const { c, keys, links } = open({ target: Array(60).fill("w") });
+    keys("/", "B", "Shift+C", "Z", "ArrowDown", "Shift+A", ",", "C", "C");
+    expect(links()).toBe("0-1 1-2 1-25 3-26 3-28 4-28");
+    expect(c.marks.get(cell(3, 26)).possible).toBe(true);
+  });
+
   test("a type and being possible do not touch each other", () => {
     const { c, keys } = open({}, { link_types: { COR: "", INC: "" }, default_type: "COR" });
     keys("Space", "2");
@@ -184,6 +192,65 @@ describe("the conversation with Python", () => {
     expect([session.saveState, session.refused.length]).toEqual(["saved", 1]);
   });
 
+  const answer = ({ wire, scene }, changes, skip = 0) => {
+    const { client, batch, requests } = wire.sent.at(-1);
+    const settled = Object.fromEntries(requests.slice(skip).map(({ id }) => [id, null]));
+    const next = { ...scene, serial: batch + 1, ...changes };
+    wire.deliver({ type: "scene", scene: next, client, batch, settled, failure: null });
+  };
+
+  test("a pair that was sent ahead opens at once, and no older scene takes it away", async () => {
+    const ahead = [{ pair: 7, ...proposed([2, 2]) }];
+    const page = open({ leads: { next: 7, unfinished: 7 }, ahead });
+    const { session, wire, click, keys, links } = page;
+    click(0, 0);
+    await null;
+    keys("F", "Space");
+    expect([session.scene.pair, links(), session.moving]).toEqual([7, "0-0 2-2", false]);
+    answer(page, {});
+    expect([session.scene.pair, links()]).toEqual([7, "0-0 2-2"]);
+    expect(wire.sent[1].requests.map((r) => [r.op, r.pair, r.to])).toEqual([
+      ["edit", 0, undefined],
+      ["open", 0, 7],
+      ["edit", 7, undefined],
+    ]);
+    answer(page, { pair: 7, ...proposed([4, 4]) });
+    expect([links(), session.queue]).toEqual(["4-4", []]);
+  });
+
+  test.each([
+    [0, "3-3"],
+    [1, ""],
+  ])("a click during an undo waits, and is made only on its own pair", async (pair, made) => {
+    const page = open();
+    page.keys("Z");
+    page.c.act(() => page.click(3, 3));
+    await null;
+    answer(page, { pair });
+    page.c.catchUp();
+    expect(page.links()).toBe(made);
+  });
+
+  test("done waits for a new threshold, and confirms the links that it brings", async () => {
+    const page = open({ ...proposed([0, 0]), threshold: 0.5 });
+    page.keys("<", "F");
+    await null;
+    answer(page, proposed([0, 0], [1, 1]));
+    page.c.catchUp();
+    expect(page.c.marks.get(cell(1, 1)).origin).toBe("confirmed");
+  });
+
+  test("no message is larger than a Jupyter server takes", async () => {
+    const words = Array(500).fill("w");
+    const { c, session, wire, links } = open({ source: words, target: words });
+    c.sweep(cell(0, 0), cell(499, 499), "plain");
+    expect([links(), session.notice]).toEqual(["", expect.stringContaining("too large")]);
+    for (let k = 0; k < 10; k++) c.sweep(cell(0, 0), cell(149, 149), "plain");
+    await null;
+    expect(session.queue.length).toBe(10);
+    expect(JSON.stringify(wire.sent[0]).length).toBeLessThan(10 * 2 ** 20);
+  }, 60_000);
+
   test("active time leaves out breaks and hidden time", () => {
     let now = 0;
     const clock = new Clock(() => now);
@@ -198,6 +265,8 @@ test("keys keep their place on an Arabic layout, and symbols their name", () => 
   expect(keyName({ key: "س", code: "KeyS" })).toBe("S");
   expect(keyName({ key: "[", code: "Digit8", ctrlKey: true, altKey: true })).toBe("[");
   expect(keyName({ key: "?", code: "Slash", shiftKey: true })).toBe("?");
+  expect(keyName({ key: "؟", code: "Slash", shiftKey: true })).toBe("?");
+  expect(keyName({ key: "ظ", code: "Slash" })).toBe("/");
   expect(keyName({ key: "z", code: "KeyZ", metaKey: true, shiftKey: true })).toBe("Ctrl+Shift+Z");
 });
 

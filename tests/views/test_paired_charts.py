@@ -1,4 +1,5 @@
 import re
+from types import SimpleNamespace
 
 import altair as alt
 import numpy as np
@@ -8,7 +9,7 @@ from scored_corpora import scored_corpus
 
 import alignwidget as aw
 from alignwidget.views import paired_chart, paired_scores, precision_chart, recall_chart
-from alignwidget.views.paired import run_size
+from alignwidget.views.paired import run_size, table
 from alignwidget.views.paired_counts import Comparison
 
 LAYERS = {"start_from": "prealignment", "gold": "gold"}
@@ -63,7 +64,8 @@ def test_sorting_by_change_puts_unreviewed_pairs_last_either_way():
 
 def test_a_run_sums_counts_and_compares_only_pairs_that_both_layers_have():
     corpus = scored_corpus(10)
-    run = Comparison(corpus, "annotator", "prealignment", "gold").paired().runs(10).iloc[0]
+    runs = Comparison(corpus, "annotator", "prealignment", "gold").paired().runs(10)
+    run = SimpleNamespace(**{name: column[0] for name, column in runs.items()})
     before, after = (aw.score(corpus[name], corpus["gold"]) for name in ("prealignment", "annotator"))
     reviewed = aw.score(corpus["prealignment"][:5], corpus["gold"][:5])
     assert (run.recall_before, run.recall_after) == (before.recall, after.recall)
@@ -78,7 +80,7 @@ def test_counting_edited_pairs_alone_equals_counting_all(coarse):
     corpus["annotator"][9] = corpus["gold"][9].link(0, 1)
     corpus["gold"][2] = corpus["gold"][2].link(1, 0, possible=True)
     comparison.recount([0, 9, 2])
-    assert comparison.paired().to_frame().equals(paired_scores(corpus, **LAYERS, coarse=coarse))
+    assert table(comparison, comparison.paired()).equals(paired_scores(corpus, **LAYERS, coarse=coarse))
 
 
 @pytest.mark.parametrize("pairs", [1, 40, 41, 450, 799, 20_000, 199_999])

@@ -149,6 +149,41 @@ def test_the_alignment_trait_follows_the_browser_and_takes_any_pair():
     assert seen == ["0-1", "0-1 1-0", "0-0"]
 
 
+def test_the_pairs_ahead_travel_with_a_scene_and_are_kept_up_to_date(corpus):
+    corpus.ensure_layer("annotator")[1] = corpus["gold"][1].replace(status="done")
+    editor = aw.Editor(corpus, start_from="pre", gold="gold", show_gold=False)
+    browser = Browser(editor)
+    scene = browser.sync()["scene"]
+    assert scene["leads"] == {"previous": None, "next": 1, "unfinished": 2}
+    assert {each["pair"]: each["gold"] for each in scene["ahead"]} == {1: [[0, 0, False]], 2: None}
+    assert (editor.opened, editor.gold_sent) == ({0, 1, 2}, set())
+    browser.messages.clear()
+    corpus["annotator"][2] = corpus["gold"][2]
+    assert browser.messages
+    opened = browser.ask("open", to=1)["scene"]
+    assert next(each for each in scene["ahead"] if each["pair"] == 1).items() <= opened.items()
+
+
+def test_an_editor_whose_view_is_gone_sends_one_note_and_no_scenes(corpus):
+    browser = Browser(editor := aw.Editor(corpus))
+    editor._on_message(None, {"type": "gone"}, [])
+    for link in ("0-0", "1-1"):
+        corpus["annotator"][0] = corpus[0].replace(links=link)
+    assert browser.messages[1:] == [{"type": "stale"}]
+
+
+def test_a_newcomers_slips_are_named(corpus):
+    with pytest.raises(TypeError, match="is a Corpus"):
+        aw.review("news.alignwidget")
+    with pytest.raises(aw.InputError, match="by its name"):
+        aw.review(corpus, corpus["pre"])
+    with pytest.raises(TypeError, match="LearningLoop"):
+        aw.review(corpus, learn="no")
+    with pytest.raises(aw.InputError, match="pairs must be"):
+        aw.Editor(corpus, pairs=[[0, 1]])
+    assert aw.Editor(corpus, pairs=2).pair == 2
+
+
 def test_a_closed_editor_is_freed_and_no_text_is_in_its_saved_state(corpus):
     editor = aw.Editor(corpus, gold="gold")
     assert all(name.startswith("_") for name in set(editor.get_state()) - {"layout", "tabbable", "tooltip"})

@@ -150,6 +150,28 @@ def test_ticked_hits_take_a_treatment_as_one_step_that_can_be_undone():
     assert corpus["gold"][0].comment == "later work"
 
 
+def test_the_count_of_hits_is_what_a_treatment_changes():
+    corpus = aw.datasets.demo("zh")
+    found = analysis.inconsistencies(corpus, ["gold", "second", "third"])
+    found = found[(found["pairs"].map(len) > 1) & found["treatment"].str.startswith("linked")].iloc[:1]
+    browser = Browser(aw.explore(corpus, found))
+    browser.ask("tick", table="result", row=0, on=True)
+    assert browser.latest["hits"] == 1
+    browser.ask("treat", treatment="not translated")
+    assert browser.latest["notice"] == "Changed 1 hit."
+
+
+def test_a_result_goes_stale_with_the_links_of_its_own_layers_alone():
+    corpus = aw.datasets.demo("zh")
+    browser = Browser(aw.explore(corpus, analysis.concordance(corpus, "gold", source="的")))
+    browser.ask("layer", name="second")
+    corpus["second"][0] = corpus["second"][0].toggle(0, 0)
+    corpus["gold"][0] = corpus["gold"][0].replace(comment="no link has changed")
+    assert not browser.latest["stale"]
+    corpus["gold"][0] = corpus["gold"][0].toggle(0, 0)
+    assert browser.latest["stale"]
+
+
 def test_the_matrix_takes_edits_only_when_asked():
     corpus = scored_corpus(4)
     screen = aw.explore(corpus, corpus.scores())

@@ -1,9 +1,12 @@
 import gc
 import json
+import runpy
+import subprocess
+import sys
 import threading
 import weakref
+from pathlib import Path
 
-import altair as alt
 import ipywidgets
 import pytest
 from scored_corpora import scored_corpus
@@ -11,7 +14,6 @@ from stand_in_page import Browser
 
 import alignwidget as aw
 from alignwidget.core.marks import Status
-from alignwidget.widgets import review_scores
 
 LAYERS = {"start_from": "prealignment", "gold": "gold", "learn": False}
 
@@ -135,11 +137,33 @@ def test_the_pair_follows_the_editor_both_ways():
         review.pair = 6
 
 
-def test_the_live_specifications_are_valid_vega_lite():
-    specs = [review_scores.scores_spec(*roles) for roles in [(True, True), (True, False), (False, True)]]
-    for spec in specs:
-        alt.VConcatChart.validate(spec)
-    alt.LayerChart.validate(review_scores.curve_spec())
+def test_the_bundled_charts_are_valid_and_up_to_date():
+    script = runpy.run_path(str(Path(__file__).parents[2] / "js" / "review_charts.py"))
+    bundled = json.loads(script["FILE"].read_text(encoding="utf-8"))
+    assert bundled == script["specifications"](), "run js/review_charts.py, and build review"
+
+
+def test_the_screen_and_a_table_load_no_altair_and_a_chart_no_iri_parser():
+    code = """import sys, alignwidget as aw
+corpus = aw.datasets.demo("zh")
+review = aw.review(corpus, start_from="prealignment", gold="gold")
+review._still(), review._panel()
+assert not {"altair", "pandas"} & set(sys.modules)
+aw.explore(corpus, aw.analysis.concordance(corpus, "gold", target="the"))._still()
+assert "altair" not in sys.modules
+review.chart.to_dict()
+assert "rfc3987_syntax" not in sys.modules"""
+    subprocess.run([sys.executable, "-c", code], check=True)
+
+
+def test_the_charts_go_on_after_an_update_is_lost():
+    corpus = scored_corpus(20, done=0)
+    review = aw.review(corpus, **LAYERS)
+    browser = Browser(review)
+    for pair in range(20):  # and the page never says that it saw them
+        corpus["annotator"][pair] = corpus["gold"][pair]
+    review.editor._handle_custom_msg({"type": "sync", "client": "", "batch": 0, "requests": []}, [])
+    assert browser.messages[-1]["totals"]["corpus"]["after"]["pairs"] == 20
 
 
 def test_the_saved_state_does_not_grow_with_the_corpus():

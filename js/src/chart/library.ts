@@ -1,7 +1,7 @@
 import type { AnyModel } from "@anywidget/types";
 import type { Library } from "../vega";
 
-/** How long to wait for another widget's request: its kernel may be gone. */
+/** How long to wait for a request: its kernel may be gone, or its answer lost. */
 const PATIENCE_MS = 5000;
 
 async function install(script: DataView): Promise<void> {
@@ -17,11 +17,11 @@ export async function loadLibrary(model: AnyModel, signal: AbortSignal): Promise
   };
   model.on("msg:custom", listen);
   try {
-    let asked = false;
+    let patience = PATIENCE_MS;
     while (!globalThis.alignwidgetVega) {
       signal.throwIfAborted();
-      if (!asked && Date.now() - (globalThis.alignwidgetVegaAskedAt ?? 0) > PATIENCE_MS) {
-        asked = true;
+      if (Date.now() - (globalThis.alignwidgetVegaAskedAt ?? 0) > patience) {
+        patience *= 3; // a kernel that is only busy will answer every one
         globalThis.alignwidgetVegaAskedAt = Date.now();
         model.send({ type: "vega" });
       }

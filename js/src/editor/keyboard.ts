@@ -17,21 +17,14 @@ function inPanel(root: HTMLElement, event: KeyboardEvent, key: string, typing: b
   event.preventDefault();
 }
 
-/** Listens for keys inside `root`. Returns the function that plays those typed while a pair was opening. */
+/** Listens for keys inside `root`. */
 export function listenForKeys(
   root: HTMLElement,
   c: Controller,
   closePanel: () => void,
   signal: AbortSignal,
-): () => void {
+): void {
   const { session } = c;
-  const ahead: string[] = [];
-
-  const run = (key: string) => {
-    c.hover = null;
-    press(c, key);
-    session.changed();
-  };
 
   const onKey = (event: KeyboardEvent) => {
     if (!session.scene || event.isComposing || isHosts(event)) return;
@@ -43,6 +36,7 @@ export function listenForKeys(
       event.preventDefault();
       if (c.panel || typing) closePanel();
       else if (c.deselect()) session.changed();
+      else if (c.letters) c.act(() => Object.assign(c, { letters: false }), { anyPair: true });
       else {
         target.blur();
         root.parentElement?.closest<HTMLElement>(".jp-Cell")?.focus();
@@ -56,20 +50,14 @@ export function listenForKeys(
       : target.matches("input")
         ? /Arrow|Page|Home|End/
         : null;
-    if (typing || native?.test(key) || !binding(c, key)) return;
+    if (typing || native?.test(key) || !binding(c, key, true)) return;
     event.preventDefault();
     // A held key must not finish pair after pair unseen.
     if (event.repeat && (key === "Enter" || key === "F")) return;
-    if (session.moving || ahead.length) ahead.push(key);
-    else run(key);
+    c.hover = null;
+    c.act(() => press(c, key), { anyPair: true });
   };
 
   keepKeys(root, signal);
   root.addEventListener("keydown", onKey, { signal });
-
-  return () => {
-    // With no answer, the pair that they were meant for is not on screen.
-    if (session.offline || session.failure) ahead.length = 0;
-    while (ahead.length && !session.moving) run(ahead.shift() ?? "");
-  };
 }

@@ -1,6 +1,9 @@
 // Every key, in the one table that both the key handler and the help overlay read.
 import { sourceOf, targetOf } from "./annotation";
-import type { Controller, Panel, View } from "./controller";
+import type { Controller } from "./controller";
+import { direction } from "./script";
+import { LETTERS } from "./selection";
+import type { Panel, View } from "./viewpoint";
 import type { Ask } from "./wire";
 
 export interface Binding {
@@ -46,7 +49,42 @@ export function zoom(c: Controller, factor: number): void {
   c.zoom = Math.max(4, Math.min(48, Math.round(c.cellSize * factor)));
 }
 
+const lettering = (c: Controller) => c.letters;
+
+/** Of two bindings for a key, the first that applies is taken. */
 export const SECTIONS: Record<string, Binding[]> = {
+  Letters: [
+    {
+      keys: ["/"],
+      help: "give each target word a letter, and link by typing it; or stop",
+      when: (c) => c.letters || !c.scene.locked,
+      run: (c) => {
+        c.letters = !c.letters;
+        c.view = "matrix";
+        if (c.letters) c.say("Type a target word's letter to link it. Shift stays in the row.");
+      },
+    },
+    {
+      keys: [...LETTERS],
+      shown: "A–Z",
+      help: "link or unlink that target word, and go down a row",
+      when: lettering,
+      run: (c, key) => c.typeLetter(key, false),
+    },
+    {
+      keys: [...LETTERS].map((letter) => `Shift+${letter}`),
+      shown: "Shift+A–Z",
+      help: "the same, and stay in the row",
+      when: lettering,
+      run: (c, key) => c.typeLetter(key.slice(-1), true),
+    },
+    {
+      keys: [","],
+      help: "possible or sure",
+      when: (c) => c.letters && c.scene.scheme.possible,
+      run: (c) => c.togglePossible(),
+    },
+  ],
   Move: [
     { keys: ARROWS, shown: "← ↑ → ↓", help: "move the cursor", run: move },
     { keys: Object.keys(STEPS).slice(4), shown: "Home End PgUp PgDn", help: "move far", run: move },
@@ -171,7 +209,7 @@ export const SECTIONS: Record<string, Binding[]> = {
       keys: ["[", "]"],
       help: "previous or next pair",
       when: roams,
-      run: (c, key) => c.session.ask({ op: "open", to: key === "[" ? "previous" : "next" }),
+      run: (c, key) => c.session.open(key === "[" ? "previous" : "next"),
     },
     { keys: ["L"], help: "list of pairs", when: roams, run: (c) => togglePanel(c, "list") },
     { keys: ["R"], help: "reject the pair", when: roams, run: (c) => c.toggleRejected() },
@@ -200,6 +238,14 @@ export const SECTIONS: Record<string, Binding[]> = {
       },
     },
     {
+      keys: ["M"],
+      help: "in the lines view, mirror the source, the target or neither",
+      when: (c) => c.view === "lines" && direction(c.scene.source) !== direction(c.scene.target),
+      run: (c) => {
+        c.mirrored = c.mirrored === null ? "source" : c.mirrored === "source" ? "target" : null;
+      },
+    },
+    {
       keys: ["+", "=", "-"],
       shown: "+ -",
       help: "zoom",
@@ -223,8 +269,9 @@ type Keystroke = Pick<
 const BY_PLACE: Record<string, string> = {
   BracketLeft: "[",
   BracketRight: "]",
-  Slash: "?",
+  Slash: "/",
   Period: ".",
+  Comma: ",",
   Space: " ",
 };
 
@@ -236,9 +283,8 @@ export function keyName(event: Keystroke): string {
       /^[^a-z]$/i.test(event.key) &&
       !event.altKey &&
       event.key !== "?");
-  const key = foreign
-    ? (BY_PLACE[event.code] ?? event.code.replace(/^(Key|Digit)/, ""))
-    : event.key;
+  const place = BY_PLACE[event.code] ?? event.code.replace(/^(Key|Digit)/, "");
+  const key = !foreign ? event.key : place === "/" && event.shiftKey ? "?" : place;
   // A symbol's Shift or AltGr depends on the layout, and so is no part of its name.
   if (/^[!-@[-`{-~]$/.test(key) && (event.altKey || !(event.ctrlKey || event.metaKey))) return key;
   const name = key === " " ? "Space" : key.length === 1 ? key.toUpperCase() : key;
@@ -250,14 +296,15 @@ export function keyName(event: Keystroke): string {
   return [...held.filter(Boolean), name].join("+");
 }
 
-export function binding(c: Controller, key: string): Binding | undefined {
-  return Object.values(SECTIONS)
-    .flat()
-    .find((each) => each.keys.includes(key) && (each.when?.(c) ?? true));
+const TYPED = Object.values(SECTIONS).flat();
+/** A button does the same whether or not its key stands for a target word just now. */
+const CLICKED = TYPED.filter((each) => each.when !== lettering);
+
+export function binding(c: Controller, key: string, typed = false): Binding | undefined {
+  return (typed ? TYPED : CLICKED).find((b) => b.keys.includes(key) && (b.when?.(c) ?? true));
 }
 
-/** Does what a key does. */
-export function press(c: Controller, key: string): void {
-  c.say("");
-  binding(c, key)?.run(c, key);
+/** Does what a key does, or else what its button does. */
+export function press(c: Controller, key: string, typed = true): void {
+  binding(c, key, typed)?.run(c, key);
 }

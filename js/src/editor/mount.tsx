@@ -9,10 +9,11 @@ import "./ui/words.css";
 import "./ui/matrix.css";
 import "./ui/glyphs.css";
 import "./ui/lines.css";
-import { Controller, type Options } from "./controller";
+import { Controller } from "./controller";
 import { listenForKeys } from "./keyboard";
 import type { Session } from "./session";
 import { App } from "./ui/app";
+import type { Options } from "./viewpoint";
 
 /** Draws the editor in `el`. Returns its controller, and the function that removes it. */
 export function mountEditor(el: HTMLElement, session: Session, options: Options = {}) {
@@ -27,7 +28,7 @@ export function mountEditor(el: HTMLElement, session: Session, options: Options 
     c.panel = null;
     session.changed();
   };
-  const playAhead = listenForKeys(root, c, closePanel, signal);
+  listenForKeys(root, c, closePanel, signal);
 
   // One action can change the session several times, and is drawn once.
   let due = false;
@@ -39,7 +40,8 @@ export function mountEditor(el: HTMLElement, session: Session, options: Options 
     if (!root.firstChild) root.classList.add("aw-live");
     render(<App c={c} closePanel={closePanel} />, root);
     if (focused && !root.matches(":focus-within")) focus();
-    playAhead();
+    if (session.offline || session.failure) c.dropKeys();
+    c.catchUp();
   };
   const drawSoon = () => {
     if (!due) queueMicrotask(draw);

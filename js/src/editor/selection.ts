@@ -49,3 +49,14 @@ export function likelyCell(
     ? cell(row(token), Math.min(guess, columns - 1))
     : cell(Math.min(guess, rows - 1), column(token));
 }
+
+export const LETTERS = "ABCDEFGHIJKLMNOPQRSTUVWXYZ";
+
+/** A column keeps its letter wherever the cursor goes. */
+export const letterOf = (j: number) => LETTERS.charAt(j % LETTERS.length);
+
+/** The columns nearest to one, as many as there are letters. */
+export function around(j: number, columns: number): number[] {
+  const first = Math.max(0, Math.min(j - LETTERS.length / 2 + 1, columns - LETTERS.length));
+  return Array.from({ length: Math.min(columns, LETTERS.length) }, (_, k) => first + k);
+}

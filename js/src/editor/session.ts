@@ -5,9 +5,11 @@
 import { type Annotation, apply, BLANK, between } from "./annotation";
 import { Clock } from "./clock";
 import { isWrite, Vault } from "./vault";
-import type { Ask, Message, Page, Reply, Request, Scene } from "./wire";
+import type { Ask, Direction, Message, Page, PairScene, Reply, Request, Scene } from "./wire";
 
 const BATCH = 200;
+/** Characters of JSON in one batch, or in one edit. A Jupyter server hangs up on a message over 10 MiB. */
+const LARGEST = 3_000_000;
 const PATIENCE_MS = 3000;
 
 export interface Channel {
@@ -16,6 +18,17 @@ export interface Channel {
 }
 
 export type SaveState = "saved" | "saving" | "offline" | "failed" | "memory";
+
+const isShown = (request: Request) => request.op === "open" && request.shown;
+
+/** The first requests that fit into one message. */
+function batchOf(queue: Request[]): Request[] {
+  let size = 0;
+  return queue.slice(0, BATCH).filter((request, k) => {
+    size += JSON.stringify(request).length;
+    return k === 0 || size <= LARGEST;
+  });
+}
 
 export class Session {
   scene: Scene | null = null;
@@ -56,7 +69,11 @@ export class Session {
   subscribe(listener: () => void): () => void {
     this.listeners.add(listener);
     this.sync();
-    return () => this.listeners.delete(listener);
+    return () => {
+      this.listeners.delete(listener);
+      // A moment later, when it is known whether the widget itself is closing.
+      setTimeout(() => this.listeners.size || this.send({ type: "gone" }));
+    };
   }
 
   changed(): void {
@@ -79,9 +96,9 @@ export class Session {
     return this.queue.some(isWrite) ? "saving" : "saved";
   }
 
-  /** Whether the open pair is about to be replaced, so that input would land on the wrong one. */
+  /** Whether Python is about to replace what is on screen, so that input must wait. */
   get moving(): boolean {
-    const moves = ({ op }: Request) => op === "open" || op === "undo" || op === "redo";
+    const moves = (r: Request) => /^(open|undo|redo|threshold)$/.test(r.op) && !isShown(r);
     return !this.offline && !this.failure && this.queue.some(moves);
   }
 
@@ -90,15 +107,35 @@ export class Session {
     const after = { ...this.state, ...change };
     const edit = between(this.state, after, action);
     const seen = between(after, this.state, action);
-    if (edit && seen) this.ask({ op: "edit", edit, seen });
+    if (JSON.stringify([edit, seen]).length > LARGEST)
+      this.notice = "That is too large for one edit. Make it in parts.";
+    else if (edit && seen) this.ask({ op: "edit", edit, seen });
+  }
+
+  /** Opens another pair: at once, if Python has sent it ahead. */
+  open(to: number | Direction): void {
+    const { scene } = this;
+    if (!scene) return;
+    const ready = this.ready(typeof to === "number" ? to : scene.leads[to]);
+    if (ready) {
+      this.reportTime();
+      this.ask({ op: "open", to: ready.pair, shown: true });
+      this.scene = { ...scene, ...ready, focus: null, ahead: [] };
+      this.state = apply(BLANK, ready.state);
+      this.notice = "";
+    } else if (this.offline) this.notice = "Another pair can open once the kernel answers.";
+    else this.ask({ op: "open", to });
+    this.changed();
+  }
+
+  /** A pair that was sent ahead, unless a request under way may change it or the list. */
+  private ready(pair: number | null): PairScene | undefined {
+    const harmless = (r: Request) => r.op === "visit" || (r.op === "edit" && r.pair !== pair);
+    if (this.offline || !this.queue.every(harmless)) return undefined;
+    return this.scene?.ahead.find((each) => each.pair === pair);
   }
 
   ask(ask: Ask): void {
-    if (ask.op === "open" && this.offline) {
-      this.notice = "Another pair can open once the kernel answers.";
-      this.changed();
-      return;
-    }
     if (!this.scene) return;
     const { key, project, pair, gold } = this.scene;
     const request: Request = {
@@ -183,17 +220,20 @@ export class Session {
     this.waiting = true;
     this.stale = false;
     // Behind a write that fails, the other writes wait, but the user can still look around.
-    const others = this.failure
-      ? this.queue.slice(BATCH).filter((request) => !isWrite(request))
-      : [];
-    const requests = [...this.queue.slice(0, BATCH), ...others];
+    const first = batchOf(this.queue);
+    const others = this.failure ? this.queue.slice(first.length).filter((r) => !isWrite(r)) : [];
+    const requests = [...first, ...others];
     this.later(PATIENCE_MS * Math.min(2 ** this.tries++, 5), () => {
       this.offline = true;
       this.transmit();
       this.changed();
     });
+    this.send({ type: "sync", client: this.client, batch: ++this.batch, requests });
+  }
+
+  private send(message: object): void {
     try {
-      this.channel.send({ type: "sync", client: this.client, batch: ++this.batch, requests });
+      if (!this.closed) this.channel.send(message);
     } catch {
       this.offline = true;
     }
@@ -205,26 +245,27 @@ export class Session {
   }
 
   private receive(message: Message): void {
-    if (message.type === "stale") {
+    if (message.type === "stale" && this.listeners.size) {
       this.stale = true;
       this.sync();
     }
     if (message.type !== "scene") return;
     const before = this.scene;
-    const scene = !before || message.scene.serial > before.serial ? message.scene : before;
+    // Until Python has followed to a pair that is shown already, its scenes are of the pair before.
+    const behind = this.queue.some((r) => isShown(r) && !(r.id in (message.settled ?? {})));
+    const newer = !before || (!behind && message.scene.serial > before.serial);
+    const scene = newer ? message.scene : before;
     if (before && scene.pair !== before.pair) {
       this.reportTime();
       this.notice = "";
     }
     this.scene = scene;
     if (message.client === this.client) this.settle(message as Reply, scene);
-    this.state = this.queue.reduce(
-      (state, r) =>
-        r.op === "edit" && r.pair === scene.pair && r.key === scene.key
-          ? apply(state, r.edit)
-          : state,
-      apply(BLANK, scene.state),
-    );
+    if (newer) {
+      const ours = this.queue.filter((r) => r.pair === scene.pair && r.key === scene.key);
+      const edits = ours.flatMap((r) => (r.op === "edit" ? [r.edit] : []));
+      this.state = [scene.state, ...edits].reduce(apply, BLANK);
+    }
     if (scene.key !== before?.key || scene.project !== before.project) {
       const ids = this.vault?.list(scene.key).map(({ id }) => id) ?? [];
       if (ids.length) this.ask({ op: "known", ids });

@@ -30,7 +30,23 @@ export interface Scheme {
   complete: boolean;
 }
 
-export interface Scene {
+export interface PairScene {
+  pair: number;
+  locked: boolean;
+  source: string[];
+  target: string[];
+  empty: WireCell[];
+  state: Edit;
+  proposed: [i: number, j: number][] | null;
+  gold: [i: Index, j: Index, possible: boolean][] | null;
+  suggestions: [i: number, j: number, probability: number][];
+  disputes: [i: number, j: number, who: string[]][];
+  hints: [message: string, cells: WireCell[]][];
+}
+
+export type Direction = "next" | "previous" | "unfinished";
+
+export interface Scene extends PairScene {
   serial: number;
   /** Names the text and the layer. */
   key: string;
@@ -39,24 +55,17 @@ export interface Scene {
   file: string | null;
   layer: string;
   standalone: boolean;
-  locked: boolean;
   scheme: Scheme;
-  pair: number;
   size: number;
   progress: { total: number; done: number; started: number; rejected: number };
   filter: { text: string; status: string };
-  source: string[];
-  target: string[];
-  empty: WireCell[];
-  state: Edit;
-  proposed: [i: number, j: number][] | null;
-  gold: [i: Index, j: Index, possible: boolean][] | null;
   threshold: number | null;
-  suggestions: [i: number, j: number, probability: number][];
   annotators: string[];
-  disputes: [i: number, j: number, who: string[]][];
-  hints: [message: string, cells: WireCell[]][];
   focus: { serial: number; cell: WireCell } | null;
+  /** The pair that lies in each direction. */
+  leads: Record<Direction, number | null>;
+  /** Some of those pairs, ready to be shown. */
+  ahead: PairScene[];
 }
 
 export type Span = [start: number, stop: number] | null;
@@ -65,7 +74,7 @@ export type Ask =
   | { op: "edit"; edit: Edit; seen?: Edit }
   | { op: "undo" | "redo" | "visit" | "save" }
   | { op: "threshold"; value: number }
-  | { op: "open"; to: number | "next" | "previous" | "unfinished" }
+  | { op: "open"; to: number | Direction; shown?: boolean }
   | { op: "list"; text: string; status: string; offset?: number }
   | { op: "known"; ids: string[] }
   | {

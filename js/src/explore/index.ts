@@ -3,7 +3,7 @@ import { createElement, render as paint } from "preact";
 import { Figure } from "../chart/figure";
 import { h } from "../shared/dom";
 import { keepKeys } from "../shared/keys";
-import { surviveSlowStart } from "../shared/slow-start";
+import { showEditor, surviveSlowStart } from "../shared/slow-start";
 import { followTheme } from "../shared/theme";
 import { Screen } from "./screen";
 import type { Incoming, Send } from "./wire";
@@ -21,27 +21,25 @@ function render({ model, el, host, signal }: RenderProps): () => void {
   });
 
   let shown: AbortController | undefined;
-  async function showEditor(): Promise<void> {
+  function changeEditor(): void {
     shown?.abort();
     shown = new AbortController();
-    const until = AbortSignal.any([signal, shown.signal]);
-    const child = await host.getWidget(model.get("editor"));
-    if (until.aborted) return;
     const place = h("div");
     editor.replaceChildren(place);
-    await child.render({ el: place, signal: until });
+    void showEditor({ model, host, el: place, signal: AbortSignal.any([signal, shown.signal]) });
   }
 
-  model.on("change:editor", showEditor);
+  model.on("change:editor", changeEditor);
   model.on("msg:custom", (message: Incoming) => {
     if (message.type === "changed") send({ type: "hello" });
-    if (message.type === "spec" && !figure.view) void figure.show(message.spec);
+    if (message.type === "spec" && !figure.view) {
+      if (message.spec) void figure.show(message.spec);
+      else chart.textContent = "There is no chart, since some columns of this result were dropped.";
+    }
     if (message.type !== "state") return;
     root.classList.add("aw-live");
     paint(createElement(Screen, { state: message, send, chart, editor }), root);
-    if (shown) return;
-    if (message.has_chart) send({ type: "spec" });
-    void showEditor();
+    if (!shown) changeEditor();
   });
   send({ type: "hello" });
   const stopTheme = followTheme(root, (dark) => figure.setDark(dark));

@@ -1,4 +1,4 @@
-import { useState } from "preact/hooks";
+import { useEffect, useState } from "preact/hooks";
 import { Adopt } from "../chart/adopt";
 import { PagedTable } from "./table";
 import type { Send, State } from "./wire";
@@ -49,6 +49,10 @@ function Treating({ state, send }: Props) {
 function Results({ state, send, chart }: Props & { chart: HTMLElement }) {
   const ticks = state.treatments.length > 0;
   const [asChart, showChart] = useState(state.has_chart && !state.table_first);
+  // Python builds the chart when it is first asked for.
+  useEffect(() => {
+    if (asChart && !chart.firstChild) send({ type: "spec" });
+  }, [asChart]);
   const tab = (label: string, value: boolean) => (
     <button type="button" aria-pressed={asChart === value} onClick={() => showChart(value)}>
       {label}

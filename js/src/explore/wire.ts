@@ -42,7 +42,7 @@ export interface State {
 }
 
 export type Incoming =
-  State | { type: "spec"; spec: Spec } | { type: "changed" } | { type: "vega" };
+  State | { type: "spec"; spec: Spec | null } | { type: "changed" } | { type: "vega" };
 
 export type Request =
   | { type: "hello" | "spec" | "undo" }

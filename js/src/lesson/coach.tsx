@@ -2,7 +2,6 @@
 import { cell } from "../editor/annotation";
 import type { Controller } from "../editor/controller";
 import { visible } from "../editor/script";
-import { act } from "../editor/ui/gestures";
 import type { WireCell } from "../editor/wire";
 import { Do, decimal, type Props, Prose, plural } from "./parts";
 import type { Explanation, Feedback } from "./wire";
@@ -80,7 +79,7 @@ function Words({ editor, at, note }: { editor: Controller; at: WireCell; note?: 
     <button
       type="button"
       class="aw-words"
-      onClick={() => act(editor, () => editor.reveal(cell(...at)))}
+      onClick={() => editor.act(() => editor.reveal(cell(...at)))}
     >
       {left !== undefined && <bdi>{visible(left)}</bdi>}
       {left !== undefined && right !== undefined && " – "}

@@ -2,8 +2,8 @@ import type { AnyModel } from "@anywidget/types";
 import type { View } from "vega";
 import { Figure } from "../chart/figure";
 import { h } from "../shared/dom";
-import type { Spec } from "../vega/colours";
 import { choice, touched } from "./axis";
+import specs from "./charts.json";
 import type { Panel, Send } from "./wire";
 
 /** A chart that is compiled once, and then takes only the rows that change. */
@@ -17,11 +17,7 @@ export class LiveChart {
   #held = new Map<string, object>();
   #running = Promise.resolve();
 
-  constructor(
-    model: AnyModel,
-    signal: AbortSignal,
-    private readonly send: Send,
-  ) {
+  constructor(model: AnyModel, signal: AbortSignal) {
     const host = this.el.appendChild(h("div"));
     this.figure = new Figure(host, model, signal, {
       onView: () => {
@@ -31,21 +27,19 @@ export class LiveChart {
     });
   }
 
-  /** Shows these rows in the chart that Python knows by `key`. */
-  update(key: string, rows: object[], signals: Record<string, number>): void {
+  /** Shows these rows in one of the charts of js/review_charts.py. */
+  update(key: keyof typeof specs, rows: object[], signals: Record<string, number>): void {
     [this.#rows, this.#signals] = [rows, signals];
-    if (key !== this.#key) this.send({ type: "spec", key });
+    if (key !== this.#key) void this.figure.show(specs[key]);
     this.#key = key;
     this.#flush();
   }
 
-  receive(key: string, spec: Spec): void {
-    if (key === this.#key) void this.figure.show(spec);
-  }
-
   #flush(): void {
     // A view takes no changes while it runs.
-    this.#running = this.#running.then(() => this.figure.view && this.#run(this.figure.view));
+    this.#running = this.#running
+      .then(() => this.figure.view && this.#run(this.figure.view))
+      .catch(reportError);
   }
 
   async #run(view: View): Promise<void> {

@@ -2,7 +2,7 @@ import type { InitializeProps, RenderProps } from "@anywidget/types";
 import { createElement, render as paint } from "preact";
 import { h } from "../shared/dom";
 import { keepKeys } from "../shared/keys";
-import { surviveSlowStart } from "../shared/slow-start";
+import { showEditor, surviveSlowStart } from "../shared/slow-start";
 import { followTheme } from "../shared/theme";
 import { marksFor } from "./axis";
 import { LiveChart, listenForChoice } from "./charts";
@@ -26,8 +26,8 @@ async function render({ model, el, host, signal }: RenderProps): Promise<void> {
   keepKeys(side, signal);
 
   const charts = {
-    scores: new LiveChart(model, signal, send),
-    learning: new LiveChart(model, signal, send),
+    scores: new LiveChart(model, signal),
+    learning: new LiveChart(model, signal),
   };
   const elements = { scores: charts.scores.el, learning: charts.learning.el };
   let panel: Panel | undefined;
@@ -53,7 +53,7 @@ async function render({ model, el, host, signal }: RenderProps): Promise<void> {
         charts.learning.update("curve", panel.learning.curve, { width });
       return;
     }
-    const key = `${panel.names[0] ? "before" : ""} ${panel.names[1] ? "after" : ""}`;
+    const key = panel.names.every(Boolean) ? "both" : panel.names[0] ? "before" : "after";
     charts.scores.update(key, [...panel.rows, ...panel.apart], { width, extent: panel.span || 1 });
     if (marks !== marksFor(width)) {
       marks = marksFor(width);
@@ -62,15 +62,12 @@ async function render({ model, el, host, signal }: RenderProps): Promise<void> {
   }
 
   model.on("msg:custom", (message: Incoming) => {
-    if (message.type === "spec") {
-      for (const chart of Object.values(charts)) chart.receive(message.key, message.spec);
-    }
     if (message.type !== "panel") return;
     if (message.confirm) send({ type: "seen" });
-    const moved = panel !== undefined && panel.pair !== message.pair;
+    const moved = panel?.pair !== message.pair;
     panel = message;
     root.classList.add("aw-live");
-    // The editor has just taken a new pair, which must not wait for the charts to be painted.
+    // A pair that the editor has just taken must not wait for the charts to be painted.
     if (moved) requestAnimationFrame(() => setTimeout(draw));
     else draw();
     // marimo drops what a background thread sends, so ask until that thread rests.
@@ -103,7 +100,7 @@ async function render({ model, el, host, signal }: RenderProps): Promise<void> {
     paint(null, glance);
   });
 
-  await (await host.getWidget(model.get("editor"))).render({ el: editor, signal });
+  await showEditor({ model, host, el: editor, signal });
   send({ type: "hello", marks });
 }
 

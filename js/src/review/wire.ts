@@ -1,5 +1,4 @@
 // What widgets/review.py sends and takes.
-import type { Spec } from "../vega/colours";
 
 export type Sort = "position" | "delta" | "score" | "precision" | "recall" | "length";
 export type Reference = "gold" | "annotator";
@@ -61,12 +60,11 @@ export interface Panel extends Settings {
   learning: Learning | null;
 }
 
-export type Incoming = Panel | { type: "spec"; key: string; spec: Spec } | { type: "vega" };
+export type Incoming = Panel | { type: "vega" };
 
 export type Request =
   | { type: "hello"; marks: number }
   | { type: "seen" | "informative" }
-  | { type: "spec"; key: string }
   | { type: "set"; name: keyof Settings; value: string | boolean }
   | { type: "open"; pair: number }
   | { type: "select"; start: number; stop: number }

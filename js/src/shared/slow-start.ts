@@ -1,4 +1,4 @@
-import type { AnyModel } from "@anywidget/types";
+import type { AnyModel, RenderProps } from "@anywidget/types";
 
 interface HostModel {
   comm?: { on_msg(handler: (message: unknown) => unknown): void };
@@ -15,4 +15,19 @@ export function surviveSlowStart(model: AnyModel): void {
     if (handler) own.comm?.on_msg(handler.bind(own));
   };
   restore().catch(() => {}); // marimo has no such manager, and no such limit
+}
+
+/** Shows the widget of the trait `editor`. anywidget gives up on one that takes ten seconds to load. */
+export async function showEditor({
+  model,
+  host,
+  el,
+  signal,
+}: Omit<RenderProps, "experimental">): Promise<void> {
+  while (!signal.aborted) {
+    const child = await host.getWidget(model.get("editor")).catch((error) => {
+      if (!String(error).includes("Timed out")) throw error;
+    });
+    if (child && !signal.aborted) return child.render({ el, signal });
+  }
 }

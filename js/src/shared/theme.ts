@@ -17,7 +17,7 @@ export function followTheme(el: HTMLElement, onChange?: (dark: boolean) => void)
     el.dataset.theme = theme;
     onChange?.(theme === "dark");
   };
-  el.classList.add("aw");
+  el.classList.add("aw", "mathjax_ignore", "tex2jax_ignore"); // two dollar signs in a text are no formula
   delete el.dataset.theme;
   update();
   const observer = new MutationObserver(update);

@@ -3,7 +3,6 @@ import { cell, column, isLink, row, tokensOf } from "../annotation";
 import type { Controller } from "../controller";
 import { describe, initials } from "../overlay";
 import { visible } from "../script";
-import { act } from "./gestures";
 import { Glyph, type Look } from "./glyphs";
 
 function Whereabouts({ c }: { c: Controller }) {
@@ -94,7 +93,7 @@ export function Footer({ c }: { c: Controller }) {
           type="button"
           class="aw-hint"
           key={k}
-          onClick={() => first && act(c, () => c.reveal(cell(...first)))}
+          onClick={() => first && c.act(() => c.reveal(cell(...first)))}
         >
           <bdi>{text}</bdi>
         </button>

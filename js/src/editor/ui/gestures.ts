@@ -3,16 +3,11 @@ import { type Cell, isLink } from "../annotation";
 import type { Controller, Manner } from "../controller";
 import { press } from "../keys";
 
-/** Runs an action of the user, and redraws. */
-export function act(c: Controller, action: () => void): void {
-  if (c.session.moving) return;
-  c.say("");
-  action();
-  c.session.changed();
-}
-
 /** A click handler that does what a key does. */
-export const pressing = (c: Controller, key: string) => () => act(c, () => press(c, key));
+export const pressing = (c: Controller, key: string) => (event: MouseEvent) => {
+  // A double click must not finish a second pair unseen.
+  if (key !== "Enter" || event.detail < 2) c.act(() => press(c, key, false));
+};
 
 export function hover(c: Controller, at: Cell | null): void {
   if (c.hover === at) return;
@@ -38,7 +33,7 @@ function cellAt(event: PointerEvent): Cell | null {
 const presses = new WeakMap<Controller, { from: Cell; pair: number }>();
 
 function begin(c: Controller, from: Cell | null, event: PointerEvent): boolean {
-  if (event.button !== 0 || from === null || c.session.moving) return false;
+  if (event.button !== 0 || from === null) return false;
   presses.set(c, { from, pair: c.scene.pair });
   return true;
 }
@@ -50,7 +45,7 @@ function end(c: Controller): Cell | null {
 }
 
 export function cancel(c: Controller): void {
-  if (end(c) !== null) act(c, () => c.deselect());
+  if (end(c) !== null) c.act(() => c.deselect());
 }
 
 /** Handlers for an element that holds words, or drawn links, marked with `data-cell`. */
@@ -64,10 +59,10 @@ export function wordGestures(c: Controller) {
       if (from === null || to === null) return;
       const onBadge = (event.target as Element).matches(".aw-badge");
       if (!isLink(from) && !isLink(to)) {
-        act(c, () =>
+        c.act(() =>
           from === to && onBadge ? c.notTranslated([to]) : c.touch(from, to, event.shiftKey),
         );
-      } else if (from === to) act(c, () => c.sweep(to, to, "plain"));
+      } else if (from === to) c.act(() => c.sweep(to, to, "plain"));
     },
   };
 }
@@ -83,7 +78,7 @@ export function gridGestures(c: Controller, locate: (event: PointerEvent) => Cel
     onPointerDown: handle((event, at) => {
       if (!begin(c, at, event)) return;
       (event.currentTarget as Element).setPointerCapture(event.pointerId);
-      c.anchor = c.cursor = at;
+      if (!c.session.moving) c.anchor = c.cursor = at;
     }),
     onPointerMove: handle((_, at) => {
       if (presses.has(c) && at !== c.cursor) c.place(at);
@@ -91,14 +86,14 @@ export function gridGestures(c: Controller, locate: (event: PointerEvent) => Cel
     }),
     onPointerUp: handle((event, at) => {
       const from = end(c);
-      if (from !== null && isLink(from)) act(c, () => c.sweep(from, at, manner(event)));
+      if (from !== null && isLink(from)) c.act(() => c.sweep(from, at, manner(event)));
     }),
     onPointerCancel: () => cancel(c),
     // A right click puts the cursor on a link without toggling it.
     onContextMenu(event: MouseEvent) {
       event.preventDefault();
       event.stopPropagation();
-      act(c, () => c.reveal(locate(event as PointerEvent)));
+      c.act(() => c.reveal(locate(event as PointerEvent)));
     },
   };
 }

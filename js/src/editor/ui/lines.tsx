@@ -2,6 +2,7 @@
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import { type Cell, column, row, sourceOf, targetOf } from "../annotation";
 import type { Controller } from "../controller";
+import { binding } from "../keys";
 import { initials } from "../overlay";
 import { Glyph } from "./glyphs";
 import { Sentence, type Words } from "./words";
@@ -13,6 +14,7 @@ export function Lines({ c, all }: { c: Controller; all: Words }) {
   const scroller = useRef<HTMLDivElement>(null);
   const sheet = useRef<HTMLDivElement>(null);
   const [centres, setCentres] = useState(new Map<Cell, number>());
+  const mirrored = binding(c, "M") ? c.mirrored : null;
   const labels = [...all.source, ...all.target]
     .map((word) => word.text + (word.tag ?? ""))
     .join(" ");
@@ -32,7 +34,7 @@ export function Lines({ c, all }: { c: Controller; all: Words }) {
     const observer = new ResizeObserver(measure);
     observer.observe(el);
     return () => observer.disconnect();
-  }, [labels]);
+  }, [labels, mirrored]);
 
   const ends = (at: Cell) =>
     [centres.get(sourceOf(at)) ?? 0, centres.get(targetOf(at)) ?? 0] as const;
@@ -50,7 +52,7 @@ export function Lines({ c, all }: { c: Controller; all: Words }) {
   const spots = [...c.drawn.spots.values()].filter((spot) => spot.shape !== "allowed");
   return (
     <div class="aw-lines" ref={scroller} tabIndex={-1}>
-      <div class="aw-line-sheet" ref={sheet}>
+      <div class="aw-line-sheet" data-mirrored={mirrored} ref={sheet}>
         <Sentence c={c} side="source" all={all} />
         <svg height={HEIGHT} aria-hidden="true">
           {spots.map((spot) => {

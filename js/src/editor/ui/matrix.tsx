@@ -4,6 +4,7 @@ import { type Cell, cell, column, NONE, row } from "../annotation";
 import type { Controller } from "../controller";
 import { initials } from "../overlay";
 import { visible } from "../script";
+import { letterOf } from "../selection";
 import { gridGestures } from "./gestures";
 import { Glyph } from "./glyphs";
 import { Steady } from "./steady";
@@ -32,12 +33,12 @@ function widest(tokens: string[]): number {
 }
 
 /** Slanted or clipped text is slow to paint, so only labels that are `near` show, and only long ones clip. */
-function label(word: Word, side: string, near = true) {
+function label(word: Word, side: string, near = true, letter?: string) {
   return (
-    <Steady key={word.token} is={`${near} ${word.look}`}>
+    <Steady key={word.token} is={`${near} ${letter} ${word.look}`}>
       {() => (
         <div class={`aw-label aw-${side} ${word.classes}`} data-cell={word.token} title={word.text}>
-          <span class="aw-badge" title="Not translated" />
+          <span class="aw-badge" title="Not translated" data-letter={letter} />
           <span
             class={bulk(word.text) > 13 ? "aw-name aw-long" : "aw-name"}
             hidden={!near}
@@ -173,6 +174,7 @@ export function Matrix({ c, all }: { c: Controller; all: Words }) {
   };
 
   const at = c.hover ?? c.cursor;
+  const lettered = new Set(c.lettered);
   const band = (name: string, word: Word, from: Cell, to: Cell) =>
     word.state === "not-translated" && (
       <div key={name + word.token} class="aw-struck" style={box(from, to, size)} />
@@ -203,6 +205,7 @@ export function Matrix({ c, all }: { c: Controller; all: Words }) {
               word,
               "target",
               Math.abs((j + 0.5) * size - scrolled - span / 2) < span / 2 + 2 * STRIDE,
+              lettered.has(j) ? letterOf(j) : undefined,
             ),
           )}
         </div>

@@ -53,7 +53,7 @@ export function PairList({ c, close }: { c: Controller; close: () => void }) {
             data-choice
             aria-current={pair === c.scene.pair}
             onClick={() => {
-              session.ask({ op: "open", to: pair });
+              session.open(pair);
               close();
             }}
           >

@@ -1,8 +1,9 @@
 // What opens over the pair: help, the list, menus of labels, the comment and the casebook form.
 import { useLayoutEffect, useRef } from "preact/hooks";
 import { column, row } from "../annotation";
-import type { Controller, Panel, Side } from "../controller";
+import type { Controller } from "../controller";
 import { SECTIONS } from "../keys";
+import type { Panel, Side } from "../viewpoint";
 import type { Span } from "../wire";
 import { PairList } from "./pair-list";
 

@@ -1,9 +1,10 @@
 // The two rows above the pair: where you are, and what you can do.
 import type { ComponentChildren } from "preact";
 import { useState } from "preact/hooks";
-import type { Controller, View } from "../controller";
+import type { Controller } from "../controller";
 import { binding } from "../keys";
-import { act, pressing } from "./gestures";
+import type { View } from "../viewpoint";
+import { pressing } from "./gestures";
 import { SaveState } from "./safety";
 
 interface KeyProps {
@@ -83,7 +84,7 @@ function PairNumber({ c }: { c: Controller }) {
         onBlur={() => setTyped(null)}
         onKeyDown={(event) => {
           if (event.key !== "Enter" || !/^\s*\d+\s*$/.test(typed ?? "")) return;
-          c.session.ask({ op: "open", to: Number(typed) });
+          c.session.open(Number(typed));
           event.currentTarget
             .closest(".aw-editor")
             ?.querySelector<HTMLElement>(".aw-stage")
@@ -177,7 +178,7 @@ export function Toolbar({ c }: { c: Controller }) {
             key={view}
             title={`${label} (V)`}
             aria-pressed={c.view === view}
-            onClick={() => act(c, () => Object.assign(c, { view }))}
+            onClick={() => c.act(() => Object.assign(c, { view }))}
           >
             {label}
           </button>
@@ -190,6 +191,10 @@ export function Toolbar({ c }: { c: Controller }) {
           <Tool c={c} keyName="+" label="Zoom in" icon="in" />
         </span>
       )}
+      <Key c={c} keyName="/" label="Link by typing letters" pressed={c.letters}>
+        A–Z
+      </Key>
+      <Key c={c} keyName="M" label="Mirror" pressed={c.mirrored !== null} />
       <span class="aw-joined">
         <Tool c={c} keyName="Z" label="Undo" icon="undo" edits />
         <Tool c={c} keyName="Shift+Z" label="Redo" icon="redo" edits />

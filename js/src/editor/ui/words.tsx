@@ -1,8 +1,9 @@
 // Words as running text, and the classes that give a word its state in every view.
 import { useLayoutEffect, useMemo, useRef } from "preact/hooks";
 import { type Cell, cell, isLink, sourceOf, targetOf } from "../annotation";
-import type { Controller, Side } from "../controller";
+import type { Controller } from "../controller";
 import { direction, visible } from "../script";
+import type { Side } from "../viewpoint";
 import { Steady } from "./steady";
 
 export interface Word {

@@ -1,0 +1,64 @@
+"""All that the browser needs to draw the editor. `Scene` in js/src/editor/wire.ts types it."""
+
+from contextlib import suppress
+from typing import TYPE_CHECKING, Any
+
+from alignwidget.core.edits import Edit
+from alignwidget.core.errors import StorageError
+from alignwidget.core.marks import Cell
+from alignwidget.core.tokens import is_empty_category
+
+if TYPE_CHECKING:
+    from .editor import Editor
+
+
+def plain(cell: Cell) -> list[int | None]:
+    """A link or a token on the wire."""
+    return [None if k is None or k < 0 else int(k) for k in cell]
+
+
+def pair_scene(editor: "Editor", pair: int) -> dict[str, Any]:
+    """The part of a scene that is about one pair."""
+    start, state, gold = editor.start, editor.current(pair), editor.reference(pair)
+    tokens = [((i, None), t) for i, t in enumerate(state.source)]
+    others = [((None, j), t) for j, t in enumerate(state.target)]
+    suggestions, proposed = [], None
+    with suppress(StorageError):  # they need the log, and a lost file must not blank the screen
+        suggestions = [[*cell, p] for cell, p in start.suggestions(pair)]
+        proposed = start.offered(pair, state)
+    return {
+        "pair": pair,
+        "locked": editor.readonly or editor.locked(pair),
+        "source": state.source,
+        "target": state.target,
+        "empty": [cell for cell, token in (*tokens, *others) if is_empty_category(token)],
+        # As the edit that makes it from nothing.
+        "state": Edit("", state.marks, state.tags, state.status, state.comment, state.flagged).to_json(),
+        "proposed": proposed,
+        "gold": None if gold is None else [[*cell, mark.possible] for cell, mark in gold.marks.items()],
+        "suggestions": suggestions,
+        "disputes": start.disputes(pair),
+        "hints": [(text, [plain(cell) for cell in cells]) for text, cells in editor.hints(pair, state)],
+    }
+
+
+def whole_scene(editor: "Editor") -> dict[str, Any]:
+    """The open pair, and the pairs that a key can open next, so that they show without a wait."""
+    corpus, listed, pair = editor.corpus, editor.listed, editor.pair
+    layer = corpus[editor.layer]
+    leads = listed.neighbours(layer, pair)
+    return {
+        **pair_scene(editor, pair),
+        "key": editor.key,
+        "project": corpus.journal and corpus.journal.identity,
+        "file": corpus.path and corpus.path.name,
+        "layer": editor.layer,
+        "scheme": corpus.scheme.to_json(),
+        "size": len(corpus),
+        "progress": listed.progress(layer),
+        "filter": {"text": listed.text, "status": listed.status},
+        "threshold": editor.start.threshold,
+        "annotators": editor.start.annotators,
+        "leads": leads,
+        "ahead": [pair_scene(editor, k) for k in {leads["next"], leads["unfinished"]} if k is not None],
+    }

@@ -1,0 +1,54 @@
+"""Giving ticked rows one treatment, and taking it back."""
+
+import warnings
+
+import pandas as pd
+
+from alignwidget.analysis.results import places_of
+from alignwidget.analysis.treating import AS_USUAL, apply_treatment
+from alignwidget.analysis.treatments import LINKED, TREATMENTS
+from alignwidget.core.corpus import Corpus
+from alignwidget.core.errors import Notice
+
+_MOST_OFFERED = 30
+
+
+class Treating:
+    """The treatments that suit a result; none, if it has no hits to treat."""
+
+    def __init__(self, corpus: Corpus, result: pd.DataFrame | None) -> None:
+        self._corpus = corpus
+        self.offered = [] if result is None else _offered(result)
+        self.undoable: str | None = None
+        """The layer whose last step is our treatment."""
+
+    def hits(self, rows: pd.DataFrame) -> int:
+        """The places that `apply` would treat. A row's other examples are not among them."""
+        if not len(rows) or not {"pair", "pairs"} & set(rows.columns):
+            return 0
+        return len(pd.DataFrame(dict(enumerate(places_of(rows)[0]))).drop_duplicates())
+
+    def apply(self, rows: pd.DataFrame, treatment: str, layer: str | None) -> str:
+        """Treat the rows, in `layer` or else in their own, and say what came of it."""
+        with warnings.catch_warnings(record=True) as caught:
+            warnings.simplefilter("always", Notice)
+            changed = apply_treatment(self._corpus, rows, treatment, layer=layer)
+        if changed:
+            self.undoable = layer or str(rows["layer"].iloc[0])
+        notices = [str(each.message) for each in caught if each.category is Notice]
+        return " ".join([f"Changed {changed:,} hit{'s' * (changed != 1)}.", *notices])
+
+    def undo(self) -> str:
+        self._corpus.refresh()  # a newer step from another kernel must not be undone in its place
+        if self.undoable is None:
+            return "There are newer edits, so the treatment stays."
+        self._corpus.undo(self.undoable)
+        return "The treatment is undone."
+
+
+def _offered(result: pd.DataFrame) -> list[str]:
+    if "treatment" not in result and result.attrs.get("kind") != "violations":
+        return []
+    seen = result["treatment"].dropna().unique()[:_MOST_OFFERED] if "treatment" in result else []
+    linked = [name for name in map(str, seen) if name.startswith(LINKED)]
+    return [*([AS_USUAL] if "usual" in result else []), *linked, *TREATMENTS]

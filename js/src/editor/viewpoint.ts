@@ -1,0 +1,252 @@
+// Where the user is in the open pair: the one cursor and selection that all three views share.
+import {
+  type Annotation,
+  type Cell,
+  cell,
+  column,
+  groupOf,
+  isLink,
+  isSource,
+  type Marks,
+  NONE,
+  product,
+  row,
+  sourceOf,
+  targetOf,
+  tokensOf,
+  unreviewed,
+} from "./annotation";
+import { isSuggestion, overlay, type Spot, type TokenState, tokenStates } from "./overlay";
+import { around, block, following, likelyCell } from "./selection";
+import type { Session } from "./session";
+import type { Scene } from "./wire";
+
+export type Side = "source" | "target";
+export type View = "matrix" | "lines" | "text";
+export type Panel = "help" | "list" | "comment" | "pin" | "source-tag" | "target-tag" | "type";
+
+export interface Options {
+  /** Hide the pair list, navigation, reject, flag, pin, the threshold and the save state. */
+  bare?: boolean;
+  /** Called in the place of "done and next", once no token stands in the way. */
+  onDone?: () => void;
+  /** The label of the done button. */
+  doneLabel?: string;
+}
+
+export class Viewpoint {
+  cursor: Cell = cell(0, 0);
+  /** The other corner of the selected block. */
+  anchor: Cell | null = null;
+  /** The link or token under the pointer. */
+  hover: Cell | null = null;
+  /** Tokens picked for a group. */
+  picked = new Set<Cell>();
+  /** Links that the last edit added to complete a group. */
+  completed = new Set<Cell>();
+  /** Whether "done" has pointed out the unreviewed tokens. */
+  warned = false;
+  view: View = "matrix";
+  /** Whether letter keys stand for target words. */
+  letters = false;
+  /** The side whose words run backwards in the lines view. */
+  mirrored: Side | null = null;
+  panel: Panel | null = null;
+  /** The side of a cell in pixels; "auto" fits as far as labels stay legible. */
+  zoom: number | "auto" | "fit" = "auto";
+  /** The side that the matrix last drew. */
+  cellSize = 24;
+  /** Counts the moves that should scroll the cursor into view. */
+  moves = 0;
+
+  private shown = "";
+  private focused = -1;
+  private visited: Cell | null = null;
+  private cache?: {
+    scene: Scene;
+    state: Annotation;
+    spots: Map<Cell, Spot>;
+    tokens: Map<Cell, TokenState>;
+  };
+
+  constructor(
+    readonly session: Session,
+    readonly options: Options = {},
+  ) {}
+
+  get scene(): Scene {
+    if (!this.session.scene) throw new Error("no pair is open yet");
+    return this.session.scene;
+  }
+
+  get marks(): Marks {
+    return this.session.state.marks;
+  }
+
+  /** Whether there are other pairs to go to. */
+  get roams(): boolean {
+    return !this.scene.standalone && !this.options.bare;
+  }
+
+  get drawn() {
+    const { scene, session } = this;
+    if (this.cache?.scene !== scene || this.cache.state !== session.state) {
+      const spots = overlay(scene, session.state);
+      this.cache = {
+        scene,
+        state: session.state,
+        spots,
+        tokens: tokenStates(session.state, spots),
+      };
+    }
+    return this.cache;
+  }
+
+  get unreviewed(): Cell[] {
+    return unreviewed(this.marks, this.scene.source.length, this.scene.target.length);
+  }
+
+  /** The target words that show a letter: those nearest to the cursor. */
+  get lettered(): number[] {
+    return this.letters ? around(column(this.cursor), this.scene.target.length) : [];
+  }
+
+  /** Names the open pair. */
+  get opened(): string {
+    return `${this.scene.key} ${this.scene.pair}`;
+  }
+
+  /** Catches up with a new scene. */
+  follow(): void {
+    const { focus, disputes } = this.scene;
+    if (this.shown !== this.opened) {
+      this.shown = this.opened;
+      this.deselect();
+      this.hover = this.visited = null;
+      this.warned = false;
+      this.completed = new Set();
+      if (this.panel !== "list" && this.panel !== "help") this.panel = null;
+      this.place(cell(disputes[0]?.[0] ?? 0, disputes[0]?.[1] ?? 0));
+    }
+    if (focus && focus.serial !== this.focused) {
+      this.focused = focus.serial;
+      this.reveal(cell(...focus.cell));
+    }
+  }
+
+  protected exists(c: Cell): boolean {
+    return row(c) < this.scene.source.length && column(c) < this.scene.target.length;
+  }
+
+  say(notice: string): void {
+    this.session.notice = notice;
+  }
+
+  place(c: Cell): void {
+    const clamp = (k: number, size: number) => Math.max(0, Math.min(k, size - 1));
+    this.cursor = cell(
+      clamp(row(c), this.scene.source.length),
+      clamp(column(c), this.scene.target.length),
+    );
+    this.moves++;
+  }
+
+  move(down: number, right: number, extend = false): void {
+    this.anchor = extend ? (this.anchor ?? this.cursor) : null;
+    const within = (k: number, size: number) => Math.max(0, Math.min(k, size));
+    const { source, target } = this.scene;
+    this.place(
+      cell(
+        within(row(this.cursor) + down, source.length),
+        within(column(this.cursor) + right, target.length),
+      ),
+    );
+  }
+
+  /** Puts the cursor on a link, or in the row or column of a token. */
+  reveal(c: Cell): void {
+    const { source, target } = this.scene;
+    const links = [...this.marks.keys()].filter(isLink);
+    const likely = [...links, ...this.suggestions()];
+    this.anchor = null;
+    this.place(isLink(c) ? c : likelyCell(c, links, likely, source.length, target.length));
+  }
+
+  /** Returns whether anything was selected. */
+  deselect(): boolean {
+    const any = this.anchor !== null || this.picked.size > 0;
+    this.anchor = null;
+    this.picked = new Set();
+    return any;
+  }
+
+  /** The selected links: among picked tokens, or in the block, or at the cursor. */
+  get selected(): Cell[] {
+    const cells = block(this.anchor ?? this.cursor, this.cursor);
+    if (!this.picked.size) return cells.filter((c) => this.exists(c));
+    const sides = new Set([...this.picked].map(isSource));
+    const missing = cells.flatMap(tokensOf).filter((token) => !sides.has(isSource(token)));
+    return product(new Set([...this.picked, ...missing])).filter((c) => this.exists(c));
+  }
+
+  /** The selected tokens of one side. */
+  tokens(side: Side): Cell[] {
+    const picked = [...this.picked].filter((token) => isSource(token) === (side === "source"));
+    const under = block(this.anchor ?? this.cursor, this.cursor).map(
+      side === "source" ? sourceOf : targetOf,
+    );
+    return picked.length ? picked : [...new Set(under)].filter((token) => this.exists(token));
+  }
+
+  /** The tokens to light up: the group under the pointer or the cursor. */
+  get lit(): Set<Cell> {
+    const at = this.hover ?? this.cursor;
+    return isLink(at) && !this.marks.has(at)
+      ? new Set(tokensOf(at))
+      : groupOf(this.marks, [at]).tokens;
+  }
+
+  pick(token: Cell): void {
+    if (this.exists(token) && !this.picked.delete(token)) this.picked.add(token);
+  }
+
+  protected suggestions(): Cell[] {
+    return [...this.drawn.spots.values()]
+      .filter(isSuggestion)
+      .sort((a, b) => (b.probability ?? 0) - (a.probability ?? 0))
+      .map((spot) => spot.cell);
+  }
+
+  protected toCheck(): Cell[] {
+    const waiting = (spot: Spot) =>
+      this.scene.annotators.length
+        ? spot.votes
+        : spot.change === "unconfirmed" || isSuggestion(spot);
+    return [...this.drawn.spots.values()].filter(waiting).map((spot) => spot.cell);
+  }
+
+  nextToCheck(step: 1 | -1): void {
+    const next = following(this.toCheck(), (c) => c, this.cursor, step);
+    if (next === undefined) this.say("Nothing is left to check.");
+    else this.reveal(next);
+  }
+
+  nextUnreviewed(step: 1 | -1): void {
+    const rank = (token: Cell) =>
+      isSource(token) ? row(token) : this.scene.source.length + column(token);
+    const next = following(
+      this.unreviewed,
+      rank,
+      this.visited === null ? NONE : rank(this.visited),
+      step,
+    );
+    if (next === undefined) {
+      this.say("Every word is reviewed.");
+      return;
+    }
+    this.visited = next;
+    this.reveal(next);
+    const word = isSource(next) ? this.scene.source[row(next)] : this.scene.target[column(next)];
+    this.say(`Unreviewed ${isSource(next) ? "source" : "target"} word: \u2068${word}\u2069`);
+  }
+}
