@@ -56,30 +56,115 @@ def scipy_bootstrap(corpus):
     return bootstrap(counts, aer, paired=True, n_resamples=1000, batch=10, method="percentile")
 
 
-def jobs(corpus):
+def words(text):
+    """The commonest word, a word of middling frequency, and the commonest two in a row."""
+    by_count = np.argsort(-np.bincount(text.ids[:200_000]), kind="stable")
+    after = np.bincount(text.ids[1:200_000][text.ids[:200_000][:-1] == by_count[0]]).argmax()
+    common, middling, second = (text.vocabulary[k] for k in (by_count[0], by_count[:300][-1], after))
+    return common, middling, f"{common} {second}"
+
+
+def treat_and_undo(corpus, word):
+    hits = aw.analysis.concordance(corpus, "annotator", target=word)
+    if aw.analysis.apply_treatment(corpus, hits, "not translated"):
+        corpus.undo("annotator")
+
+
+def with_cases(corpus, job):
+    """Do a job on a casebook of 100 cases. It is in memory, as is each job's change to it."""
+    copy = corpus[:100]
+    for pair in range(len(copy)):
+        aw.analysis.pin(copy, pair, layer="gold", title=f"Case {pair}", tags=f"tag {pair % 7}")
+    return job(copy)
+
+
+def in_scratch(save, name):
+    with tempfile.TemporaryDirectory() as folder:
+        save(Path(folder) / name)
+
+
+def error_jobs(corpus):
     an, both = aw.analysis, ["prealignment", "annotator"]
-    search = partial(an.concordance, corpus, "gold")
-    yield "concordance: indexing", partial(search, source="house")
-    queries = ["wheat", "the", "of the", "prime minister", re.compile(".*ing"), {"class": "C3"}]
-    for query in queries:
-        yield f"concordance: {query!r}", partial(search, source=query)
-    for by in SLICES:
-        yield f"slices: {by}", partial(an.slices, corpus, "prealignment", by=by)
-    yield "bootstrap: compare, one layer", partial(an.compare, corpus, "prealignment")
-    yield "bootstrap: compare, two layers", partial(an.compare, corpus, both)
-    yield "bootstrap: scipy.stats.bootstrap", partial(scipy_bootstrap, corpus)
+    yield "compare: one layer", partial(an.compare, corpus, "prealignment")
+    yield "compare: two layers", partial(an.compare, corpus, both)
+    yield "peer: scipy.stats.bootstrap, one score of one layer", partial(scipy_bootstrap, corpus)
     yield "significance", partial(an.significance, corpus, both)
     yield "differences", partial(an.differences, corpus, both)
+    for by in SLICES:
+        yield f"slices: {by}", partial(an.slices, corpus, "prealignment", by=by)
     for job in (an.links, an.error_kinds, an.word_pairs, an.thresholds, an.calibration):
         yield job.__name__, partial(job, corpus, "prealignment")
     yield "fates", partial(an.fates, corpus)
-    rule = an.Rule("articles", ["a", "an", "the"], side="source", joins_next=True)
-    yield "violations", partial(an.violations, corpus, "gold", rules=rule)
-    an.add_rule(corpus, rule)
-    yield "rule_hints", partial(an.rule_hints, corpus, 7, corpus["gold"][7])
-    for job in (aw.agreement, aw.consensus, an.hard_cases):
-        yield job.__name__, partial(job, corpus, ["gold", "annotator"])
+    yield "fates: by link", partial(an.fates, corpus, by="link")
+
+
+def guideline_jobs(corpus):
+    an, people = aw.analysis, ["gold", "annotator"]
+    common, middling, phrase = words(corpus.target)
+    search = partial(an.concordance, corpus, "gold")
+    queries = {
+        "first query": middling,
+        "commonest word": common,
+        "phrase": phrase,
+        "pattern": re.compile(".*s"),
+        "attribute": {"class": "C3"},
+    }
+    for name, query in queries.items():
+        yield f"concordance: {name}", partial(search, target=query)
+    yield "Words: in a concordance", partial(search, target=common + an.Words(kind="number"))
+    yield (
+        "examples: with a concordance of the commonest word",
+        lambda: an.examples(corpus, search(target=common)),
+    )
+    yield "apply_treatment: with a concordance and an undo", partial(treat_and_undo, corpus, middling)
+    yield "hard_cases", partial(an.hard_cases, corpus, people)
     yield "inconsistencies", partial(an.inconsistencies, corpus, "gold")
+    for by in (None, "pair", "type"):
+        yield f"agreement{f': by {by}' * bool(by)}", partial(an.agreement, corpus, people, by=by)
+    for job in (an.disputes, an.consensus):
+        yield job.__name__, partial(job, corpus, people)
+    rule = an.Rule("joins", common, side="target", joins_next=True)
+    yield "violations: of a Rule on the commonest word", partial(an.violations, corpus, "gold", rules=rule)
+    yield (
+        "add_rule, rules, remove_rule",
+        lambda: (an.add_rule(corpus, rule), an.rules(corpus), an.remove_rule(corpus, rule.name)),
+    )
+    yield (
+        "pin, repin, unpin: one Case",
+        lambda: an.unpin(corpus, an.repin(corpus, an.pin(corpus, 7, layer="gold", title="Timed"))),
+    )
+    for job in (an.cases, an.casebook):
+        yield f"{job.__name__}: with pinning 100", partial(with_cases, corpus, job)
+
+
+def view_jobs(corpus):
+    an, views = aw.analysis, aw.views
+    kinds = partial(an.error_kinds, corpus, "prealignment")
+    results = {
+        "error_kinds": kinds,
+        "links": partial(an.links, corpus, "prealignment"),
+        "disputes": partial(an.disputes, corpus, ["gold", "annotator"]),
+    }
+    for name, result in results.items():
+        yield f"chart: with {name}", lambda result=result: views.chart(result()).to_dict()
+    yield "to_markdown: with error_kinds", lambda: views.to_markdown(kinds())
+    yield "to_latex: with error_kinds", lambda: views.to_latex(kinds())
+    longest = int(corpus.source.lengths.argmax())
+    draw = partial(views.figure, corpus["annotator"][longest], gold=corpus["gold"][longest])
+    yield "figure: the longest pair", lambda: draw().svg
+    yield "Figure.save: as PDF", lambda: in_scratch(draw().save, "figure.pdf")
+    yield (
+        "save_casebook: with pinning 100",
+        partial(
+            with_cases, corpus, lambda copy: in_scratch(partial(views.save_casebook, copy), "cases.html")
+        ),
+    )
+
+
+def jobs(corpus):
+    """A name and a call for each analysis, and for the views of their results."""
+    for group in (error_jobs, guideline_jobs, view_jobs):
+        yield from group(corpus)
 
 
 def peak_megabytes():
@@ -109,13 +194,13 @@ def main():
             worker.start()
             worker.join()
         corpus = aw.open(project)
-        print(corpus, f"{'':40}{'seconds':>9}{'CPU':>9}{'peak MB so far':>16}", sep="\n")
+        print(corpus, f"{'':54}{'seconds':>9}{'CPU':>9}{'peak MB so far':>16}", sep="\n")
         for name, job in jobs(corpus):
             if not options.words or any(word in name for word in options.words):
                 wall, cpu = time.perf_counter(), time.process_time()
                 job()
                 wall, cpu = time.perf_counter() - wall, time.process_time() - cpu
-                print(f"{name:40}{wall:9.3f}{cpu:9.3f}{peak_megabytes():16,.0f}", flush=True)
+                print(f"{name:54}{wall:9.3f}{cpu:9.3f}{peak_megabytes():16,.0f}", flush=True)
 
 
 if __name__ == "__main__":

@@ -1,8 +1,10 @@
 from .annotators import agreement as agreement
 from .annotators import disputes as disputes
+from .breaches import violations as violations
 from .comparison import compare as compare
 from .comparison import differences as differences
 from .comparison import significance as significance
+from .contexts import examples as examples
 from .corrections import fates as fates
 from .difficulty import hard_cases as hard_cases
 from .effort import effort_table as effort_table
@@ -13,9 +15,7 @@ from .errors import word_pairs as word_pairs
 from .guidelines import Rule as Rule
 from .guidelines import add_rule as add_rule
 from .guidelines import remove_rule as remove_rule
-from .guidelines import rule_hints as rule_hints
 from .guidelines import rules as rules
-from .guidelines import violations as violations
 from .pins import Case as Case
 from .pins import casebook as casebook
 from .pins import cases as cases
@@ -24,10 +24,8 @@ from .pins import repin as repin
 from .pins import unpin as unpin
 from .probabilities import calibration as calibration
 from .probabilities import thresholds as thresholds
-from .results import examples as examples
 from .search import concordance as concordance
 from .treating import apply_treatment as apply_treatment
-from .treatments import TREATMENTS as TREATMENTS
 from .variation import inconsistencies as inconsistencies
 from .votes import consensus as consensus
 from .words import Words as Words

@@ -1,26 +1,28 @@
 """How far annotators agree, and where they do not."""
 
-from collections.abc import Iterable, Iterator
-from itertools import combinations
+from collections.abc import Iterator
+from itertools import combinations, compress
 from typing import Any, Literal
 
 import numpy as np
 import pandas as pd
-from tqdm import tqdm
 
 from alignwidget.core.corpus import Corpus
+from alignwidget.core.errors import notify
 from alignwidget.core.marks import Status
-from alignwidget.core.ragged import Bools, Floats, Ints
-from alignwidget.core.scores import Counts, count
-from alignwidget.core.shapes import complete_groups
+from alignwidget.core.progress import progress
+from alignwidget.core.ragged import Bools, Floats, Ints, find, rows_of
+from alignwidget.core.scores import Counts
 from alignwidget.core.table import LinkTable
 
-from .results import PLACES, Places, check_choice, layer_names, result
+from .arguments import Layers, check_choice, layer_names
+from .results import PLACES, Places, result
+from .stretches import Stretch, stretches
 from .votes import votes
 
 
 def agreement(
-    corpus: Corpus, layers: Iterable[str], *, by: Literal["pair", "type"] | None = None
+    corpus: Corpus, layers: Layers = None, *, by: Literal["pair", "type"] | None = None
 ) -> pd.DataFrame:
     """A row for each two annotators, over the pairs that both marked done. Their order is immaterial.
 
@@ -34,10 +36,12 @@ def agreement(
     check_choice("by", by, [None, "pair", "type"])
     names = layer_names(corpus, layers, at_least=2)
     frames = []
-    for first, second in tqdm(list(combinations(names, 2)), "agreement", delay=1, leave=False):
-        tables = corpus[first].table, corpus[second].table
-        done = tables[0].has_status(Status.DONE) & tables[1].has_status(Status.DONE)
-        a, b = (table.where(done[table.pair]) for table in tables)
+    for first, second in progress(list(combinations(names, 2)), "Agreement", unit="pairs of layers"):
+        a, b = corpus[first].table, corpus[second].table
+        done = a.has_status(Status.DONE) & b.has_status(Status.DONE)
+        if not done.any():
+            notify(f"{first!r} and {second!r} have no pair that both marked done, and only those count.")
+        a, b = (table.where(done[table.pair] & (table.is_word | (by == "type"))) for table in (a, b))
         frame = _by_type(a, b) if by == "type" else _by_link(corpus, a, b, done, by_pair=by == "pair")
         frame.insert(0, "first", first)
         frame.insert(1, "second", second)
@@ -45,10 +49,36 @@ def agreement(
     return result(frames, f"agreement by {by}" if by else "agreement", annotators=names)
 
 
-def _overlap(a: LinkTable, b: LinkTable, *, coarse: bool = False) -> Ints:
-    """For each pair |A|, |B| and |A ∩ B|, whether the links are sure or possible."""
-    a, b = (LinkTable.build(t.n_pairs, t.pair, t.source, t.target) for t in (a, b))
-    return np.array(count(a, b, coarse=coarse)[0][:3])
+def _overlaps(stretch: Stretch, a: LinkTable, b: LinkTable) -> Ints:
+    """For each pair |A|, |B| and |A ∩ B|: of all links, of sure links, of groups and of completed groups."""
+    at = a.locate(b)
+    both_sure = ~a.possible & np.append(~b.possible, False)[at]
+    counts = [np.diff(a.offsets), np.diff(b.offsets), a.count(at >= 0)]
+    counts += [a.count(~a.possible), b.count(~b.possible), a.count(both_sure)]
+
+    # Two groups that meet in s source and t target tokens share s·t links once they are completed. So no
+    # group need be completed, and they match if those tokens are all that either has.
+    ours, theirs = stretch.groups(a), stretch.groups(b)
+    meetings, sizes = [], []
+    for side in (0, 1):
+        first, second = ours.of_token[side], theirs.of_token[side]
+        keys, n = np.unique((first << 32 | second)[(first >= 0) & (second >= 0)], return_counts=True)
+        meetings.append(keys)
+        sizes.append(n)
+    at = find(*meetings)
+    met = meetings[0][at >= 0]
+    shared, first, second = sizes[0][at >= 0] * sizes[1][at[at >= 0]], met >> 32, met & 0xFFFFFFFF
+    areas, pairs = [], []
+    for each in (ours, theirs):
+        pair, linked = np.empty(len(each.sizes[0]), np.int32), each.of_token[0] >= 0
+        pair[each.of_token[0][linked]] = rows_of(stretch.offsets[0])[linked]
+        pairs.append(pair)
+        areas.append(each.sizes[0] * each.sizes[1])
+    match = (shared == areas[0][first]) & (shared == areas[1][second])
+    pairs.append(pairs[0][first])
+    for weights in ((None, None, match), (*areas, shared)):
+        counts += [np.bincount(pair, each, a.n_pairs) for pair, each in zip(pairs, weights, strict=True)]
+    return np.array(counts, np.int64).reshape(4, 3, -1)
 
 
 def _f1(overlap: Any) -> Floats:
@@ -67,22 +97,24 @@ def _differing(a: LinkTable, b: LinkTable) -> Places:
     places = Places.joined(Places.of(x).at(x.locate(y) < 0) for x, y in ((a, b), (b, a)))
     if not len(places.pair):
         return Places.of(a)
-    return places.at(np.lexsort((places.pair, -np.bincount(places.pair)[places.pair])))
+    rank = np.argsort(np.argsort(-np.bincount(places.pair), kind="stable"))
+    return places.at(np.argsort(rank[places.pair], kind="stable"))
 
 
 def _by_link(corpus: Corpus, a: LinkTable, b: LinkTable, done: Bools, *, by_pair: bool) -> pd.DataFrame:
-    a, b = a.where(a.is_word), b.where(b.is_word)
+    parts = [_overlaps(each, each.of(a), each.of(b)) for each in stretches(corpus, "Agreement")]
+    overlaps = np.concatenate(parts, axis=-1)
 
     def summed(counts: Ints) -> Ints:
         return counts[..., done] if by_pair else counts[..., done].sum(-1, keepdims=True)
 
-    fine = summed(_overlap(a, b))
+    fine, sure, coarse, completed = summed(overlaps)
     scores = {
         "f1": _f1(fine),
-        "sure_f1": _f1(summed(_overlap(a.where(~a.possible), b.where(~b.possible)))),
-        "coarse_f1": _f1(summed(_overlap(a, b, coarse=True))),
-        "completed_f1": _f1(summed(_overlap(complete_groups(a), complete_groups(b)))),
-        "kappa": _kappa(fine, summed(corpus.source.lengths * corpus.target.lengths)),
+        "sure_f1": _f1(sure),
+        "coarse_f1": _f1(coarse),
+        "completed_f1": _f1(completed),
+        "kappa": _kappa(fine, summed(corpus.source.lengths.astype(np.int64) * corpus.target.lengths)),
         "first_links": fine[0],
         "second_links": fine[1],
         "shared_links": fine[2],
@@ -111,19 +143,26 @@ def _by_type(a: LinkTable, b: LinkTable) -> pd.DataFrame:
     return pd.DataFrame(rows, columns=["type", "f1", "first_links", "second_links", "shared_links", *PLACES])
 
 
-def disputes(corpus: Corpus, layers: Iterable[str]) -> pd.DataFrame:
+def disputes(corpus: Corpus, layers: Layers = None) -> pd.DataFrame:
     """A row for each link that some, but not all, of the annotators who finished its pair chose."""
     names = layer_names(corpus, layers, at_least=2)
-    cast = votes([corpus[name].table for name in names])
-    rows = cast.disputed & cast.union.is_word
-    chosen = cast.chosen[:, rows]
-    chosen_by = np.full(rows.sum(), "", object)
-    for name, own in zip(names, chosen, strict=True):
-        chosen_by[own] += np.where(chosen_by[own] == "", name, f", {name}")
-    places = Places.of(cast.union).at(rows)
+    parts, choices, voters = [], [], []
+    for stretch, cast in votes(corpus, names, "Disputes"):
+        rows = cast.disputed & cast.union.is_word
+        parts.append(stretch.in_corpus(Places.of(cast.union).at(rows)))
+        choices.append(cast.chosen[:, rows])
+        voters.append(cast.done.sum(0)[cast.union.pair[rows]])
+    places, chosen = Places.joined(parts), np.concatenate(choices, axis=1)
+    # Each set of annotators is spelled out once, however many links it chose.
+    party = np.zeros(chosen.shape[1], np.int64)
+    for own in chosen:
+        party = pd.factorize(2 * party + own)[0]
+    one = np.empty(party.max(initial=-1) + 1, np.int64)
+    one[party] = np.arange(len(party))
+    chosen_by = pd.Categorical([", ".join(compress(names, each)) for each in chosen[:, one].T]).take(party)
     columns = {
-        "chosen_by": pd.Categorical(chosen_by),
+        "chosen_by": chosen_by,
         "votes": chosen.sum(0),
-        "of": cast.done.sum(0)[places.pair],
+        "of": np.concatenate(voters),
     }
     return result({**places.columns(corpus), **columns}, "disputes", annotators=names)

@@ -1,23 +1,23 @@
 """Which layer is better, how surely, and on which sentences."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from itertools import combinations
 from typing import Any
 
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
-from tqdm import tqdm
 
 from alignwidget.core.corpus import Corpus
 from alignwidget.core.errors import InputError
+from alignwidget.core.progress import bar, progress
 from alignwidget.core.ragged import Floats, Ints
 from alignwidget.core.scores import LABELS, WORK_WEIGHT, Counts, count
 
+from .arguments import Layers, check_choice, check_count, layer_names
 from .judged import Gold
-from .results import check_choice, check_count, layer_names, result, sentences
+from .results import result, sentences
 
-Layers = str | Iterable[str] | None
 _BATCH = 2_000_000
 """How many weights, samples times pairs, are held at once."""
 
@@ -25,7 +25,8 @@ _BATCH = 2_000_000
 def _counts(truth: Gold, options: dict[str, bool]) -> Floats:
     """Scored pairs by layers by the four counts."""
     gold = truth.corpus[truth.name].table
-    by_layer = [np.array(count(truth.corpus[name].table, gold, **options)[0]).T for name in truth.layers]
+    names = progress(truth.layers, "Counting", unit="layers")
+    by_layer = [np.array(count(truth.corpus[name].table, gold, **options)[0]).T for name in names]
     return np.stack(by_layer, axis=1)[truth.scored].astype(float)
 
 
@@ -43,29 +44,35 @@ def _weighted_sums(counts: Floats, samples: int, weights: Callable[[], NDArray[A
     n, width = len(counts), counts.shape[1] * counts.shape[2]
     sums, columns = np.zeros((samples, width)), np.ascontiguousarray(counts.reshape(n, width).T)
     batch = np.empty((min(max(_BATCH // max(n, 1), 1), samples), n))
-    with tqdm(total=samples, desc=name, unit="sample", delay=1, leave=False) as progress:
+    with bar(name, samples, unit="samples") as shown:
         for start in range(0, samples if n else 0, len(batch)):
             rows = batch[: samples - start]
             for row in rows:
                 row[:] = weights()
             sums[start : start + len(rows)] = (columns @ rows.T).T
-            progress.update(len(rows))
+            shown.update(len(rows))
     return sums.reshape(samples, *counts.shape[1:])
 
 
 def _bootstrap(counts: Floats, samples: int, seed: int) -> Floats:
     """Totals over pairs drawn with replacement: the same draws for every layer."""
-    check_count("samples", samples)
     rng, n = np.random.default_rng(seed), len(counts)
     return _weighted_sums(
-        counts, samples, lambda: np.bincount(rng.integers(n, size=n), minlength=n), "bootstrap"
+        counts, samples, lambda: np.bincount(rng.integers(n, size=n), minlength=n), "Bootstrap"
     )
 
 
-def _interval(values: Floats, confidence: float) -> dict[str, float]:
+def _check(samples: int, confidence: float, work_weight: float) -> None:
+    check_count("samples", samples or 0)
     if not 0 < confidence < 1:
         raise InputError(f"confidence is a fraction such as 0.95, not {confidence!r}")
-    defined = values[~np.isnan(values)]
+    if not 0 <= work_weight < np.inf:
+        raise InputError(f"work_weight must be a number from 0 up, not {work_weight}")
+
+
+def _interval(values: Floats, confidence: float, pairs: int) -> dict[str, float]:
+    # Every sample of one pair is that pair, which would look like certainty.
+    defined = values[~np.isnan(values) & (pairs > 1)]
     tail = (1 - confidence) / 2
     low, high = np.quantile(defined, [tail, 1 - tail]) if len(defined) else (np.nan, np.nan)
     return {"low": float(low), "high": float(high)}
@@ -79,14 +86,18 @@ def compare(
     samples: int = 1000,
     confidence: float = 0.95,
     seed: int = 0,
+    coarse: bool = False,
+    possible: bool = True,
+    not_translated: bool = False,
     work_weight: float = WORK_WEIGHT,
-    **options: bool,
 ) -> pd.DataFrame:
     """A row for each layer and score: its `value`, and the `low` and `high` ends of a bootstrap interval.
 
     All layers are scored on the same pairs, and pairs are what is resampled. A row leads to the pairs with
-    the most errors. The other options are those of `score`.
+    the most errors. The last four options are those of `score`.
     """
+    _check(samples, confidence, work_weight)
+    options = {"coarse": coarse, "possible": possible, "not_translated": not_translated}
     truth = Gold(corpus, layers, gold)
     counts, pairs = _counts(truth, options), np.flatnonzero(truth.scored)
     values = _ratios(counts.sum(0), work_weight)
@@ -98,7 +109,7 @@ def compare(
         worst = {name: pairs[np.argsort(-each, kind="stable")] for name, each in faults.items()}
         by_errors = pairs[np.argsort(-_errors(counts[:, k]), kind="stable")]
         for metric in LABELS:
-            interval = _interval(resampled[metric][:, k], confidence)
+            interval = _interval(resampled[metric][:, k], confidence, len(pairs))
             row = {"layer": layer, "metric": metric, "value": values[metric][k], **interval}
             rows.append(row | {"pairs": worst.get(metric, by_errors)})
     method = {"scored": len(pairs), "samples": samples, "confidence": confidence, "work_weight": work_weight}
@@ -107,15 +118,17 @@ def compare(
 
 def significance(
     corpus: Corpus,
-    layers: Iterable[str] | None = None,
+    layers: Layers = None,
     *,
     gold: str = "gold",
     metric: str = "aer",
     samples: int = 1000,
     confidence: float = 0.95,
     seed: int = 0,
+    coarse: bool = False,
+    possible: bool = True,
+    not_translated: bool = False,
     work_weight: float = WORK_WEIGHT,
-    **options: bool,
 ) -> pd.DataFrame:
     """A paired test for each two layers. `difference` is first minus second, with a bootstrap interval.
 
@@ -123,6 +136,8 @@ def significance(
     cannot be below 1 / (samples + 1). `p_holm` allows for the number of tests in the table.
     """
     check_choice("metric", metric, LABELS)
+    _check(samples, confidence, work_weight)
+    options = {"coarse": coarse, "possible": possible, "not_translated": not_translated}
     truth = Gold(corpus, layers, gold)
     layer_names(corpus, truth.layers, at_least=2)
     counts, pairs = _counts(truth, options), np.flatnonzero(truth.scored)
@@ -133,7 +148,7 @@ def significance(
     total, errors, rng = counts.sum(0), _errors(counts), np.random.default_rng([seed, 1])
     resampled = scored(_bootstrap(counts, samples, seed))
     swapped = _weighted_sums(
-        counts, samples, lambda: rng.integers(2, size=len(pairs), dtype=bool), "swapping"
+        counts, samples, lambda: rng.integers(2, size=len(pairs), dtype=bool), "Swapping"
     )
     rows = []
     for a, b in combinations(range(len(truth.layers)), 2):
@@ -147,7 +162,7 @@ def significance(
                 "second": truth.layers[b],
                 "metric": metric,
                 "difference": difference,
-                **_interval(resampled[:, a] - resampled[:, b], confidence),
+                **_interval(resampled[:, a] - resampled[:, b], confidence, len(pairs)),
                 "p": np.nan if np.isnan(difference) else (as_large + 1) / (samples + 1),
                 "pairs": pairs[np.argsort(-np.abs(errors[:, a] - errors[:, b]), kind="stable")],
             }
@@ -160,16 +175,24 @@ def significance(
 
 
 def differences(
-    corpus: Corpus, layers: Iterable[str], *, gold: str = "gold", top: int | None = 25, **options: bool
+    corpus: Corpus,
+    layers: Layers = None,
+    *,
+    gold: str = "gold",
+    top: int | None = 25,
+    coarse: bool = False,
+    possible: bool = True,
+    not_translated: bool = False,
 ) -> pd.DataFrame:
     """The pairs on which two layers differ most in their number of errors, wrong plus missed.
 
     `difference` is the first's errors minus the second's, and `layer` is the one with more.
     """
     check_count("top", top)
+    options = {"coarse": coarse, "possible": possible, "not_translated": not_translated}
     truth = Gold(corpus, layers, gold)
     if len(truth.layers) != 2:
-        raise InputError(f"differences compares two layers, not {truth.layers}")
+        raise InputError(f"differences compares two layers; name two, not {truth.layers}")
     counts, pairs = _counts(truth, options), np.flatnonzero(truth.scored)
     errors = _errors(counts)
     gap = errors[:, 0] - errors[:, 1]

@@ -7,11 +7,15 @@ import numpy as np
 import pandas as pd
 
 from alignwidget.core.corpus import Corpus
+from alignwidget.core.errors import notify
+from alignwidget.core.progress import progress
 from alignwidget.core.ragged import Ints
-from alignwidget.core.table import LinkTable
+from alignwidget.core.table import LinkTable, link_keys
 
+from .arguments import check_choice, layer_names
 from .judged import word_links
-from .results import Places, check_choice, layer_names, result
+from .results import Places, result
+from .stretches import stretches
 
 FATES = (
     "good and kept",
@@ -48,15 +52,22 @@ def fates(
     """
     check_choice("by", by, [None, "link"])
     names, frames = layer_names(corpus, layers), []
-    for name in names:
+    for name in progress(names, "Fates", unit="layers"):
         tables = [corpus[each].table for each in (start_from, name, gold)]
         pairs = tables[0].usable & corpus[name].has_status("done") & tables[2].usable
+        if not pairs.any():
+            notify(f"{name!r} has finished no pair that {start_from!r} and {gold!r} both have.")
         proposed, final, truth = (word_links(table, pairs) for table in tables)
-        places, codes = _fates(proposed, final, truth)
+        parts, found = [], []
+        for stretch in stretches(corpus, "Fates"):
+            places, codes = _fates(*map(stretch.of, (proposed, final, truth)))
+            parts.append(stretch.in_corpus(places))
+            found.append(codes.astype(np.int8))
+        places, codes = Places.joined(parts), np.concatenate(found)
         if by == "link":
-            fate = pd.Categorical.from_codes(codes, pd.Index(FATES))
-            frame = pd.DataFrame({"layer": name, "fate": fate, **places.columns(corpus)})
-            frames.append(frame.sort_values(["pair", "source_index", "target_index"]))
+            order = np.argsort(link_keys(*places), kind="stable")
+            fate = pd.Categorical.from_codes(codes[order], pd.Index(FATES))
+            frames.append(pd.DataFrame({"layer": name, "fate": fate, **places.at(order).columns(corpus)}))
         else:
             n = np.bincount(codes, minlength=len(FATES))
             good, bad, added = n[0] + n[3], n[1] + n[2], n[4] + n[5]

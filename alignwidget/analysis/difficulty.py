@@ -1,7 +1,5 @@
 """The queue of hard cases."""
 
-from collections.abc import Iterable
-
 import numpy as np
 import pandas as pd
 
@@ -10,8 +8,10 @@ from alignwidget.core.errors import InputError
 from alignwidget.core.ragged import Floats
 from alignwidget.core.table import NONE, LinkTable
 
-from .probabilities import aligner_layers, weighed
-from .results import check_count, layer_names, result, sentences
+from .arguments import Layers, aligner_layers, check_count, layer_names
+from .probabilities import weighed
+from .results import result, sentences
+from .stretches import Stretch, stretches
 from .votes import votes
 
 DAMPING = 10
@@ -20,7 +20,7 @@ DAMPING = 10
 
 def hard_cases(
     corpus: Corpus,
-    layers: str | Iterable[str] | None = None,
+    layers: Layers = None,
     *,
     model: str | None = None,
     top: int | None = 50,
@@ -34,38 +34,35 @@ def hard_cases(
     model, and all layers but aligners' are annotators. A row points at a disputed or doubtful link.
     """
     check_count("top", top)
-    automatic = aligner_layers(corpus)
-    if layers is None:
-        layers = [n for n in corpus.layers if n not in automatic and "consensus" not in corpus[n].info]
     names = layer_names(corpus, layers, at_least=0)
-    model = model or next(iter(automatic), None)
+    model = model or next(iter(aligner_layers(corpus)), None)
     tokens = corpus.source.lengths + corpus.target.lengths + DAMPING
-    disagreement, doubt = np.full((2, len(corpus)), np.nan)
+    disagreement, damped, doubt = np.full((3, len(corpus)), np.nan)
     focus = np.full((2, len(corpus)), NONE)
 
-    def point_at(table: LinkTable, weight: Floats) -> None:
-        most = np.zeros(len(corpus), weight.dtype)
+    def point_at(stretch: Stretch, table: LinkTable, weight: Floats) -> None:
+        most = np.zeros(table.n_pairs, weight.dtype)
         np.maximum.at(most, table.pair, weight)
         rows = (weight == most[table.pair]) & (weight > 0)
-        focus[:, table.pair[rows]] = table.source[rows], table.target[rows]
+        focus[:, stretch.pairs.start + table.pair[rows]] = table.source[rows], table.target[rows]
 
     if model is not None:
-        if (table := weighed(corpus[model])) is None:
+        if (whole := weighed(corpus[model])) is None:
             raise InputError(f"layer {model!r} has no link probabilities; a layer from prealign() has them")
-        p = table.probability.clip(1e-6, 1 - 1e-6)
-        bits = -p * np.log2(p) - (1 - p) * np.log2(1 - p)
-        doubt = np.where(
-            corpus[model].table.usable, np.bincount(table.pair, bits, len(corpus)) / tokens, np.nan
-        )
-        point_at(table, bits)
-    ranked = {"disagreement": disagreement, "doubt": doubt}
-    if len(names) > 1:
-        cast = votes([corpus[name].table for name in names])
+        for stretch in stretches(corpus, "Doubt"):
+            table = stretch.of(whole)
+            p = table.probability.clip(1e-6, 1 - 1e-6)
+            bits = -p * np.log2(p) - (1 - p) * np.log2(1 - p)
+            doubt[stretch.pairs] = np.bincount(table.pair, bits, table.n_pairs)
+            point_at(stretch, table, bits)
+        doubt = np.where(corpus[model].table.usable, doubt / tokens, np.nan)
+    for stretch, cast in votes(corpus, names, "Disagreement") if len(names) > 1 else ():
         disputed, compared = cast.disputed & cast.union.is_word, cast.done.sum(0) > 1
         n_disputed, n_links = cast.union.count(disputed), cast.union.count(cast.union.is_word)
-        disagreement = np.where(compared, n_disputed / n_links.clip(1), np.nan)
-        ranked["disagreement"] = np.where(compared, n_disputed / (n_links + DAMPING), np.nan)
-        point_at(cast.union, disputed.astype(np.float32))
+        disagreement[stretch.pairs] = np.where(compared, n_disputed / n_links.clip(1), np.nan)
+        damped[stretch.pairs] = np.where(compared, n_disputed / (n_links + DAMPING), np.nan)
+        point_at(stretch, cast.union, disputed.astype(np.float32))
+    ranked = {"disagreement": damped, "doubt": doubt}
     seconds = _seconds(corpus, names)
     signals = pd.DataFrame(ranked | {"time": seconds / tokens}).dropna(axis=1, how="all").dropna(how="all")
     if signals.empty:

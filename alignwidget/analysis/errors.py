@@ -1,20 +1,21 @@
 """Where a layer goes wrong: link by link, by slice, by kind of error and by word pair."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from typing import Any
 
 import numpy as np
 import pandas as pd
+from pandas.api.types import union_categoricals
 
 from alignwidget.core.corpus import Corpus
 from alignwidget.core.table import link_keys
 
+from .arguments import Layers, check_count
 from .features import feature
 from .judged import MISSED, OUTCOMES, RIGHT, WRONG, Gold
 from .kinds import KINDS, kinds
-from .results import check_count, result
-from .words import lexicon
-
-Layers = str | Iterable[str] | None
+from .results import PLACE, Places, result
+from .words import SIDES, lexicon
 
 
 def links(
@@ -28,26 +29,31 @@ def links(
     computed = {
         name: feature(corpus, name) for name in ([features] if isinstance(features, str) else features)
     }
-    truth, frames = Gold(corpus, layers, gold), []
+    truth, parts, frames = Gold(corpus, layers, gold), [], []
     for code, (_, judged) in enumerate(truth.judge_all()):
-        order = np.argsort(link_keys(*judged.places), kind="stable")
+        order = np.argsort(link_keys(*judged.places), kind="stable").astype(np.int32)
         columns = {
             "layer": pd.Categorical.from_codes(np.full(len(order), code, np.int16), pd.Index(truth.layers)),
-            **judged.places.at(order).columns(corpus),
             "outcome": pd.Categorical.from_codes(judged.outcome[order], pd.Index(OUTCOMES)),
             "kind": pd.Categorical.from_codes(kinds(judged)[order], pd.Index(KINDS)),
             "sure": judged.sure[order],
             "probability": judged.probability[order],
         }
         for name, compute in computed.items():
-            columns[f"{name}_" if name in columns else name] = compute(judged).column().take(order)
-        frames.append(pd.DataFrame(columns, copy=False))
-    for name in frames[0].select_dtypes("category").columns if len(frames) > 1 else ():
-        # pandas keeps a joined column categorical, and so small, only if the parts have the same categories.
-        shared = pd.Index(np.concatenate([frame[name].cat.categories for frame in frames])).unique()
-        for frame in frames:
-            frame[name] = frame[name].cat.set_categories(shared)
-    return result(frames, "links", **truth.attrs)
+            taken = name in (*columns, *PLACE, *SIDES)
+            columns[f"{name}_" if taken else name] = compute(judged).column().take(order)
+        parts.append(judged.places.at(order))
+        frames.append(columns)
+    joined = {name: _joined([frame[name] for frame in frames]) for name in frames[0]}
+    places = Places(*map(_joined, zip(*parts, strict=True)))
+    return result({"layer": joined["layer"], **places.columns(corpus), **joined}, "links", **truth.attrs)
+
+
+def _joined(parts: Sequence[Any]) -> Any:
+    """One column from each layer's part. A categorical one stays so, and small, whatever its categories."""
+    if len(parts) == 1:
+        return parts[0]
+    return union_categoricals(list(parts)) if isinstance(parts[0], pd.Categorical) else np.concatenate(parts)
 
 
 def slices(corpus: Corpus, layers: Layers = None, *, by: str, gold: str = "gold") -> pd.DataFrame:

@@ -18,7 +18,8 @@ from alignwidget.core.errors import InputError
 from alignwidget.core.ragged import Ints
 from alignwidget.core.text import Text
 
-from .judged import Judged
+from .arguments import check_corpus
+from .judged import Judged, Part
 from .words import SIDES, lexicon
 
 MAX_VALUES = 12
@@ -59,11 +60,15 @@ def _word(links: Judged, side: int) -> Feature:
     return Feature(known.ids[links.tokens[side]], known.words)
 
 
+def _shapes(links: Part) -> Ints:
+    (of_source, of_target), sizes = links.stretch.groups(links.gold)
+    source, target = links.stretch.tokens(links.places)
+    group = np.where(of_source[source] >= 0, of_source[source], of_target[target])
+    return np.append((sizes[1] > 1) + 2 * (sizes[0] > 1), 4)[group]
+
+
 def _shape(links: Judged) -> Feature:
-    of_source, of_target, shapes = links.gold.groups
-    group = of_source[links.tokens[0]]
-    group = np.where(group >= 0, group, of_target[links.tokens[1]])
-    return Feature(np.append(shapes, 4)[group], ["1:1", "1:n", "n:1", "m:n", "unlinked"], ordered=True)
+    return Feature(links.labelled(_shapes, "Shapes"), ["1:1", "1:n", "n:1", "m:n", "unlinked"], ordered=True)
 
 
 def _distance(links: Judged) -> Feature:
@@ -75,7 +80,7 @@ def _distance(links: Judged) -> Feature:
 
 def _jump(links: Judged) -> Feature:
     source, gold = _texts(links)[0], links.gold.table
-    tokens = links.gold.tokens(gold)[0]
+    tokens = source.offsets[gold.pair] + gold.source
     # The last gold link before each source token: rows are sorted, so it is found by counting.
     before = np.cumsum(np.bincount(tokens + 1, minlength=len(source.ids) + 1))[links.tokens[0]] - 1
     landed = np.where(before >= gold.offsets[links.places.pair], np.append(gold.target, -1)[before], -1)
@@ -149,6 +154,7 @@ def features(corpus: Corpus) -> dict[str, Callable[[Judged], Feature]]:
 
 def feature(corpus: Corpus, name: str) -> Callable[[Judged], Feature]:
     """The function that computes one feature."""
+    check_corpus(corpus)
     known = features(corpus)
     if not isinstance(name, str) or name not in known:
         raise InputError(f"links cannot be sliced by {name!r}; this corpus offers {', '.join(known)}")

@@ -1,27 +1,25 @@
 """Rules of a guideline: stating them, keeping them in the project, and finding where they are broken."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import suppress
 from dataclasses import KW_ONLY, dataclass, fields
-from typing import TYPE_CHECKING, Any, Literal
+from typing import Any, Literal
 from weakref import WeakKeyDictionary
 
 import numpy as np
-from tqdm import tqdm
 
 from alignwidget.core.alignment import Alignment
 from alignwidget.core.corpus import Attribute, Corpus
-from alignwidget.core.errors import InputError
+from alignwidget.core.errors import InputError, StorageError, notify
 from alignwidget.core.layer import Layer
 from alignwidget.core.marks import Cell, Mark, Status
+from alignwidget.core.progress import progress
 from alignwidget.core.ragged import Bools, Ints, find
 from alignwidget.core.table import NONE, LinkTable
 from alignwidget.core.text import Text
 
 from . import stored
 from .words import SIDES, Query, Words, as_words, lexicon
-
-if TYPE_CHECKING:
-    import pandas as pd
 
 _QUERIES = ("words", "links_only_to", "never_links_to", "joins_next", "joins_previous")
 _DEMANDS = (*_QUERIES[1:], "translated", "max_links", "link_type")
@@ -73,6 +71,10 @@ class Rule:
             if (query := getattr(self, name)) is not None:
                 object.__setattr__(self, name, Words() if query is True else as_words(query))
 
+    @property
+    def sides(self) -> list[int]:
+        return [side for side, name in enumerate(SIDES) if self.side in (name, "both")]
+
     def _given(self) -> dict[str, Any]:
         return {f.name: value for f in fields(self) if (value := getattr(self, f.name)) != f.default}
 
@@ -84,13 +86,12 @@ class Rule:
         table = layer.table.where(layer.table.usable[layer.table.pair])
         if self.check is not None:
             marks: list[dict[Cell, Mark]] = [{} for _ in range(len(layer))]
-            for pair in tqdm(np.flatnonzero(table.usable).tolist(), self.name, delay=1, leave=False):
+            for pair in progress(np.flatnonzero(table.usable).tolist(), self.name, unit="pairs"):
                 alignment = layer.state(pair)
                 if cells := list(self.check(alignment) or ()):
                     marks[pair] = dict(Alignment(alignment.source, alignment.target, cells).marks)
             return LinkTable.from_marks(marks, [Status.DONE] * len(marks))
-        sides = [side for side, name in enumerate(SIDES) if self.side in (name, "both")]
-        parts = [part for side in sides for part in self._broken_on(side, layer, table, attributes)]
+        parts = [part for side in self.sides for part in self._broken_on(side, layer, table, attributes)]
         return LinkTable.build(len(layer), *map(np.concatenate, zip(*parts, strict=True)))
 
     def _broken_on(
@@ -161,28 +162,43 @@ def _shares(subject: Bools, heads: Bools, own: Ints, other: Ints, steps: range) 
     return found
 
 
-# A function is code, and a project file holds no code: such a rule lasts as long as its corpus object.
+# A function is code, and a project file holds no code: such a rule lasts as long as its corpus object. The
+# project keeps its name, so that a later session does not take a check that was never made for a clean one.
 _functions: WeakKeyDictionary[Corpus, dict[str, Rule]] = WeakKeyDictionary()
 
 
 def add_rule(corpus: Corpus, rule: Rule) -> None:
     """Make a rule one of the project's, in place of any of the same name. The editor shows it as a hint.
 
-    A rule with a `check` function is not stored in the project file, so add it in each session.
+    Of a rule with a `check` function the project file keeps only the name, so add it in each session.
     """
+    if not isinstance(rule, Rule):
+        raise TypeError(f"add_rule takes a Rule, as in Rule('Name', 'the', translated=True), not {rule!r}")
     if rule.check is None:
         if len(corpus):
             _hint(rule, corpus, 0, corpus[0])  # refuses an attribute that the corpus lacks
         given = {name: v.to_json() if isinstance(v, Words) else v for name, v in rule._given().items()}
         stored.put(corpus, "rule", rule.name, given)
-        _functions.get(corpus, {}).pop(rule.name, None)
+        _forget_function(corpus, rule.name)
     else:
         _functions.setdefault(corpus, {})[rule.name] = rule
+        if not stored.has(corpus, "check", rule.name):
+            with suppress(StorageError):  # a project that cannot be written can still be checked
+                stored.put(corpus, "check", rule.name, {})
+
+
+def _forget_function(corpus: Corpus, name: str) -> None:
+    _functions.get(corpus, {}).pop(name, None)
+    if stored.has(corpus, "check", name):
+        stored.drop(corpus, "check", name)
 
 
 def remove_rule(corpus: Corpus, name: str) -> None:
     """Remove the rule of this name."""
-    if _functions.get(corpus, {}).pop(name, None) is None or name in stored.names(corpus, "rule"):
+    if name not in (known := list(dict.fromkeys([*_names(corpus), *stored.names(corpus, "check")]))):
+        raise InputError(f"there is no rule {name!r}; this project has {known}")
+    _forget_function(corpus, name)
+    if stored.has(corpus, "rule", name):
         stored.drop(corpus, "rule", name)
 
 
@@ -202,6 +218,11 @@ def _rule(corpus: Corpus, name: str) -> Rule:
 def rules(corpus: Corpus) -> list[Rule]:
     """The project's rules."""
     corpus.refresh()
+    if lacking := [name for name in stored.names(corpus, "check") if name not in _functions.get(corpus, {})]:
+        notify(
+            f"The rules {lacking} are functions, which a project file cannot hold, and are left out. "
+            "Call add_rule for them in this session, or remove_rule."
+        )
     return [_rule(corpus, name) for name in _names(corpus)]
 
 
@@ -223,30 +244,3 @@ def rule_hints(corpus: Corpus, pair: int, alignment: Alignment) -> list[tuple[st
         except Exception as error:  # a faulty rule must not stop anyone from annotating
             hints.append((f"The rule “{name}” could not be checked: {error}", []))
     return hints
-
-
-def violations(
-    corpus: Corpus, layers: str | Iterable[str], *, rules: Rule | Iterable[Rule] | None = None
-) -> "pd.DataFrame":
-    """A row for each link or token that breaks a rule: one of the project's, or of those given."""
-    import pandas as pd
-
-    from .results import Places, contexts, layer_names, result
-
-    names = layer_names(corpus, layers)
-    if rules is None:
-        rules = [_rule(corpus, name) for name in _names(corpus)]
-    chosen = [rules] if isinstance(rules, Rule) else rules
-    found = {
-        (rule.name, name): Places.of(rule.broken(corpus[name], corpus.attributes))
-        for rule in chosen
-        for name in names
-    }
-    which = np.repeat(np.arange(len(found)), [len(places.pair) for places in found.values()])
-    columns: dict[str, Any] = {
-        column: pd.Categorical([key[k] for key in found]).take(which)
-        for k, column in enumerate(["rule", "layer"])
-    }
-    places = Places.joined(found.values())
-    columns |= dict(contexts(corpus, places, window=3)) | places.columns(corpus)
-    return result(columns, "violations", layer=names[0], compared=names)

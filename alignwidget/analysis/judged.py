@@ -1,21 +1,22 @@
 """A layer's links laid over the gold's: each right, wrong or missed."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
-from tqdm import tqdm
 
 from alignwidget.core.corpus import Corpus
 from alignwidget.core.errors import notify
+from alignwidget.core.progress import progress
 from alignwidget.core.ragged import Bools, Floats, Ints
 from alignwidget.core.scores import Counts
-from alignwidget.core.shapes import groups
 from alignwidget.core.table import LinkTable
 
-from .results import Places, layer_names
+from .arguments import Layers, layer_names
+from .results import Places
+from .stretches import Stretch, stretches
 
 OUTCOMES = ("right", "wrong", "missed")
 RIGHT, WRONG, MISSED = range(3)
@@ -29,7 +30,7 @@ def word_links(table: LinkTable, pairs: Bools) -> LinkTable:
 class Gold:
     """The gold on the pairs that it and all the compared layers have, so that they are compared fairly."""
 
-    def __init__(self, corpus: Corpus, layers: str | Iterable[str] | None, name: str) -> None:
+    def __init__(self, corpus: Corpus, layers: Layers, name: str) -> None:
         self.corpus, (self.name,) = corpus, layer_names(corpus, [name])
         usable = corpus[name].table.usable
         if layers is None:
@@ -51,31 +52,22 @@ class Gold:
         """What a result tells its chart and `explore` to show."""
         return {"layer": self.layers[0], "gold": self.name, "compared": self.layers}
 
-    def tokens(self, places: Places | LinkTable) -> tuple[Ints, Ints]:
-        """The source and target token of each link, numbered through the whole corpus."""
-        source, target = self.corpus.source.offsets, self.corpus.target.offsets
-        return source[places.pair] + places.source, target[places.pair] + places.target
-
-    @cached_property
-    def groups(self) -> tuple[Ints, Ints, Ints]:
-        """The gold group of each source token and of each target token, or -1; and each group's shape.
-
-        A shape is 0 for 1:1, plus 1 if there are several target tokens, plus 2 if several source tokens.
-        """
-        found = groups(self.table)
-        sides = [np.full(len(text.ids), -1, np.int32) for text in (self.corpus.source, self.corpus.target)]
-        for side, tokens in zip(sides, self.tokens(self.table), strict=True):
-            side[tokens] = found.of_row
-        return sides[0], sides[1], (found.target_sizes > 1) + 2 * (found.source_sizes > 1)
+    def locate(self, table: LinkTable) -> Ints:
+        """For each row of a table, the row of the same link in the gold's, or -1."""
+        parts = []
+        for stretch in stretches(self.corpus, "Judging"):
+            at = stretch.of(table).locate(stretch.of(self.table))
+            parts.append(np.where(at < 0, -1, at + self.table.offsets[stretch.pairs.start]).astype(np.int32))
+        return np.concatenate(parts)
 
     def judge_all(self) -> Iterator[tuple[str, "Judged"]]:
         """Each layer's name and judged links, one layer at a time."""
-        return ((name, self.judge(name)) for name in tqdm(self.layers, unit="layer", delay=1, leave=False))
+        return ((name, self.judge(name)) for name in progress(self.layers, "Judging", unit="layers"))
 
     def judge(self, layer: str) -> "Judged":
         """Judge one layer."""
         ours, gold = word_links(self.corpus[layer].table, self.scored), self.table
-        at = ours.locate(gold)
+        at = self.locate(ours)
         found = np.zeros(gold.n_links + 1, bool)
         found[at] = True
         missed = np.flatnonzero(~found[:-1] & ~gold.possible)
@@ -86,6 +78,16 @@ class Gold:
             np.concatenate([at, missed], dtype=np.int32),
             ours,
         )
+
+
+class Part(NamedTuple):
+    """The judged links of a stretch of pairs, which are numbered from its first."""
+
+    stretch: Stretch
+    gold: LinkTable
+    places: Places
+    outcome: Ints
+    gold_row: Ints
 
 
 @dataclass(frozen=True)
@@ -101,7 +103,25 @@ class Judged:
 
     @cached_property
     def tokens(self) -> tuple[Ints, Ints]:
-        return self.gold.tokens(self.places)
+        """The source and target token of each link, numbered through the whole corpus."""
+        corpus = self.gold.corpus
+        return Stretch(corpus, slice(0, len(corpus))).tokens(self.places)
+
+    def labelled(self, label: Callable[[Part], Ints], what: str) -> Ints:
+        """A small code for each row, worked out for a stretch of pairs at a time."""
+        corpus, gold, n = self.gold.corpus, self.gold.table, self.table.n_links
+        codes = np.empty(len(self.outcome), np.int8)
+        missed = n + np.searchsorted(self.places.pair[n:], np.arange(len(corpus) + 1, dtype=np.int32))
+        for stretch in stretches(corpus, what):
+            pairs = stretch.pairs
+            rows = np.concatenate(
+                [np.arange(o[pairs.start], o[pairs.stop]) for o in (self.table.offsets, missed)]
+            )
+            places = self.places.at(rows)
+            places = places._replace(pair=places.pair - pairs.start)
+            gold_row = self.gold_row[rows] - gold.offsets[pairs.start]
+            codes[rows] = label(Part(stretch, stretch.of(gold), places, self.outcome[rows], gold_row))
+        return codes
 
     @property
     def sure(self) -> Bools:

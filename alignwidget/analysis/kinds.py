@@ -5,9 +5,9 @@ import numpy as np
 from alignwidget.core.ragged import Bools, Ints, find
 from alignwidget.core.table import link_keys
 
-from .judged import MISSED, RIGHT, WRONG, Judged
+from .judged import MISSED, RIGHT, WRONG, Judged, Part
 from .results import Places
-from .words import lexicon
+from .stretches import Stretch
 
 KINDS = (
     "wrong copy",
@@ -31,52 +31,56 @@ def _beside(places: Places, others: Places) -> Bools:
     return np.asarray(np.any([find(keys + step, sorted_keys) >= 0 for step in (1, -1, 1 << 16, -1 << 16)], 0))
 
 
-def _other_copy(links: Judged, places: Places, others: Places) -> Bools:
+def _other_copy(stretch: Stretch, places: Places, others: Places) -> Bools:
     """Which places share one token with one of the others, and have the same word at their other end."""
-    corpus = links.gold.corpus
-    ours, theirs = links.gold.tokens(places), links.gold.tokens(others)
+    ours, theirs = stretch.tokens(places), stretch.tokens(others)
     found = np.zeros(len(places.pair), bool)
-    for fixed, words in ((0, lexicon(corpus.target).ids), (1, lexicon(corpus.source).ids)):
+    for fixed in (0, 1):
+        words = stretch.words(1 - fixed)
         needles, haystack = (tokens[fixed] << 32 | words[tokens[1 - fixed]] for tokens in (ours, theirs))
         found |= find(needles, np.sort(haystack)) >= 0
     return found
 
 
-def _collects(links: Judged, wrong: Ints) -> Bools:
+def _collects(stretch: Stretch, wrong: Places, n_links: list[Ints]) -> Bools:
     """Which wrong links belong to a rare word with many links."""
-    found = np.zeros(len(wrong), bool)
-    for text, tokens in zip((links.gold.corpus.source, links.gold.corpus.target), links.tokens, strict=True):
-        known, own = lexicon(text), tokens[wrong]
-        many = np.bincount(tokens[: links.table.n_links])[own] >= MANY
-        found |= many & (np.bincount(own)[own] >= 2) & (known.counts[known.ids[own]] <= RARE)
+    found = np.zeros(len(wrong.pair), bool)
+    for side, own in enumerate(stretch.tokens(wrong)):
+        rare = stretch.frequencies(side, own) <= RARE
+        found |= rare & (n_links[side][own] >= MANY) & (np.bincount(own)[own] >= 2)
     return found
 
 
 def kinds(links: Judged) -> Ints:
     """For each judged link its index in `KINDS`, or -1 if it is right."""
+    return links.labelled(_kinds, "Kinds of error")
+
+
+def _kinds(links: Part) -> Ints:
     right, wrong, missed = (np.flatnonzero(links.outcome == outcome) for outcome in (RIGHT, WRONG, MISSED))
     found, extra, lacking = (links.places.at(rows) for rows in (right, wrong, missed))
-    source, target = links.tokens
-    of_source, of_target, shapes = links.gold.groups
+    stretch = links.stretch
+    source, target = stretch.tokens(links.places)
+    (of_source, of_target), sizes = stretch.groups(links.gold)
     # A wrong link may have been meant for a possible link too, though lacking one is no error.
-    unfound = np.ones(links.gold.table.n_links, bool)
+    unfound = np.ones(links.gold.n_links, bool)
     unfound[links.gold_row[right]] = False
-    meant = Places.of(links.gold.table).at(unfound)
-    begun = np.bincount(of_source[source[right]], minlength=len(shapes)) > 0
+    meant = Places.of(links.gold).at(unfound)
+    begun = np.bincount(of_source[source[right]], minlength=len(sizes[0])) > 0
     n_source, n_target = (
-        np.bincount(tokens[: links.table.n_links], minlength=len(side))
+        np.bincount(tokens[: len(right) + len(wrong)], minlength=len(side))
         for tokens, side in ((source, of_source), (target, of_target))
     )
     tests = {
         WRONG: {
-            "wrong copy": _other_copy(links, extra, meant),
-            "collector": _collects(links, wrong),
+            "wrong copy": _other_copy(stretch, extra, meant),
+            "collector": _collects(stretch, extra, [n_source, n_target]),
             "near miss": _beside(extra, meant),
             "not translated": (of_source[source[wrong]] < 0) | (of_target[target[wrong]] < 0),
             "part of a group": (of_source[source[wrong]] == of_target[target[wrong]]) | _beside(extra, found),
         },
         MISSED: {
-            "wrong copy": _other_copy(links, lacking, extra),
+            "wrong copy": _other_copy(stretch, lacking, extra),
             "near miss": _beside(lacking, extra),
             "part of a group": begun[of_source[source[missed]]],
             "left unlinked": (n_source[source[missed]] == 0) & (n_target[target[missed]] == 0),

@@ -5,6 +5,7 @@ import uuid
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from functools import partial
+from numbers import Integral
 from typing import TYPE_CHECKING, Any
 
 from alignwidget.core.alignment import Alignment
@@ -14,11 +15,10 @@ from alignwidget.core.errors import InputError
 from alignwidget.core.marks import Cell
 
 from . import stored
+from .arguments import Span, as_span, layer_names
 
 if TYPE_CHECKING:
     import pandas as pd
-
-Span = tuple[int, int]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -44,11 +44,7 @@ class Case:
         if not all(isinstance(text, str) for text in texts) or not self.title.strip():
             raise InputError("a case needs a title, and its title, ruling, reason and tags are text")
         for span, tokens in ((self.source, self.alignment.source), (self.target, self.alignment.target)):
-            if span is not None and not (len(span) == 2 and 0 <= span[0] < span[1] <= len(tokens)):
-                raise InputError(
-                    f"{span} is not a span of the {len(tokens)} tokens {' '.join(tokens)!r}; "
-                    "give (start, stop), from 0, with stop left out"
-                )
+            as_span(span, len(tokens))
 
     @property
     def cells(self) -> list[Cell]:
@@ -104,31 +100,61 @@ def pin(
     ruling: str = "",
     reason: str = "",
     tags: str | Iterable[str] = (),
-    source: Span | None = None,
-    target: Span | None = None,
+    source: Span | int | None = None,
+    target: Span | int | None = None,
 ) -> Case:
-    """Add a pair, as the layer has it now, to the casebook. `source` and `target` are `(start, stop)` spans.
+    """Add a pair, as the layer has it now, to the casebook.
 
-    Pinning the same title on the same place again replaces that case, so a notebook can be run twice.
+    `source` and `target` are `(start, stop)` spans or single tokens, such as a row's `source_index`. Pinning
+    the same title on the same place again updates that case, so a notebook can be run twice: the case keeps
+    its number, and any ruling, reason or tags that are not given.
     """
+    (layer,) = layer_names(corpus, [layer])
+    if not isinstance(pair, Integral):
+        raise TypeError(
+            f"pin takes the number of a pair, such as a row's `pair`, not a {type(pair).__name__}"
+        )
     alignment = _current(corpus, layer, pair)
     pair = range(len(corpus))[pair]
-    identity = repr((pair, layer, title, _span(source), _span(target)))
+    spans = as_span(source, len(alignment.source)), as_span(target, len(alignment.target))
+    corpus.refresh()
+    name, old = repr((pair, layer, title, *spans)), None
+    # A case that `repin` has given another title keeps its id, and must not be taken for this one.
+    while stored.has(corpus, "case", name := uuid.uuid5(uuid.NAMESPACE_OID, name).hex[:12]):
+        if (known := _case(corpus, name)).title == title:
+            old = known
+            break
     case = Case(
-        id=uuid.uuid5(uuid.NAMESPACE_OID, identity).hex[:12],
+        id=name,
         pair=pair,
         layer=layer,
         title=title,
-        ruling=ruling,
-        reason=reason,
-        tags=_tags(tags),
-        source=_span(source),
-        target=_span(target),
+        ruling=ruling or (old.ruling if old else ""),
+        reason=reason or (old.reason if old else ""),
+        tags=_tags(tags) or (old.tags if old else ()),
+        source=spans[0],
+        target=spans[1],
         alignment=alignment,
         who=corpus.who,
-        when=time.time(),
+        when=old.when if old else time.time(),
     )
     return _store(corpus, case)
+
+
+def _case(corpus: Corpus, name: str) -> Case:
+    return stored.get(corpus, "case", name, partial(_read, corpus, name))
+
+
+def _id(corpus: Corpus, case: Case | str) -> str:
+    """The id of a case that is given as itself, by its id, or by a title that no other has."""
+    corpus.refresh()
+    name = case.id if isinstance(case, Case) else case
+    if stored.has(corpus, "case", name):
+        return name
+    titled = [each.id for each in cases(corpus) if each.title == name]
+    if len(titled) != 1:
+        raise InputError(f"{len(titled)} cases have the id or title {name!r}; `casebook` lists the ids")
+    return titled[0]
 
 
 def repin(
@@ -141,10 +167,7 @@ def repin(
     tags: str | Iterable[str] | None = None,
 ) -> Case:
     """Bring a case up to date with its layer, and change any of its texts."""
-    name = case.id if isinstance(case, Case) else case
-    if name not in stored.names(corpus, "case"):
-        raise InputError(f"there is no case {name!r}; `casebook` lists the ids")
-    old = stored.get(corpus, "case", name, partial(_read, corpus, name))
+    old = _case(corpus, _id(corpus, case))
     given: dict[str, Any] = {"title": title, "ruling": ruling, "reason": reason}
     given["tags"] = None if tags is None else _tags(tags)
     changes = {field: value for field, value in given.items() if value is not None}
@@ -152,14 +175,14 @@ def repin(
 
 
 def unpin(corpus: Corpus, case: Case | str) -> None:
-    """Take a case, or the case with this id, out of the casebook."""
-    stored.drop(corpus, "case", case.id if isinstance(case, Case) else case)
+    """Take a case, or the one with this id or title, out of the casebook."""
+    stored.drop(corpus, "case", _id(corpus, case))
 
 
 def cases(corpus: Corpus, *, tag: str | None = None) -> list[Case]:
     """The pinned cases, or those with a tag, oldest first."""
     corpus.refresh()
-    every = (stored.get(corpus, "case", n, partial(_read, corpus, n)) for n in stored.names(corpus, "case"))
+    every = (_case(corpus, name) for name in stored.names(corpus, "case"))
     return sorted((case for case in every if tag is None or tag in case.tags), key=lambda case: case.when)
 
 

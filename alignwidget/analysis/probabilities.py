@@ -1,6 +1,6 @@
 """What an aligner's probabilities are worth: scores over the threshold, and calibration."""
 
-from collections.abc import Iterable
+from statistics import NormalDist
 from typing import Any
 
 import numpy as np
@@ -9,14 +9,18 @@ import pandas as pd
 from alignwidget.core.corpus import Corpus
 from alignwidget.core.errors import InputError
 from alignwidget.core.layer import Layer
+from alignwidget.core.progress import progress
 from alignwidget.core.ragged import Floats, Ints
 from alignwidget.core.scores import WORK_WEIGHT, Counts
 from alignwidget.core.table import LinkTable
 
+from .arguments import Layers, aligner_layers, check_corpus, check_count, layer_names
 from .judged import RIGHT, Gold, word_links
-from .results import Places, check_count, layer_names, result
+from .results import Places, result
 
-Layers = str | Iterable[str] | None
+_Z = NormalDist().inv_cdf(
+    0.975
+)  # Wilson's interval is two lines here, and scipy.stats takes a second to load
 
 
 def weighed(layer: Layer) -> LinkTable | None:
@@ -26,21 +30,8 @@ def weighed(layer: Layer) -> LinkTable | None:
     return table if table.n_links else None
 
 
-def aligner_layers(corpus: Corpus) -> list[str]:
-    """The layers that an aligner made. An annotator's has probabilities too, on links taken over."""
-    return [
-        name
-        for name in corpus.layers
-        if (layer := corpus[name]).candidates
-        or (
-            layer.table.n_links
-            and not np.isnan(layer.table.probability).any()
-            and not corpus.log.opened(name)
-        )
-    ]
-
-
 def _candidates(corpus: Corpus, layers: Layers, gold: str) -> tuple[Gold, dict[str, LinkTable]]:
+    check_corpus(corpus)
     names = (
         [n for n in aligner_layers(corpus) if n != gold] if layers is None else layer_names(corpus, layers)
     )
@@ -55,7 +46,10 @@ def _candidates(corpus: Corpus, layers: Layers, gold: str) -> tuple[Gold, dict[s
 def _steps(probability: Floats, n: int) -> tuple[Floats, Ints]:
     """The lower ends of n equal steps, and the step of each probability. The last step includes 1."""
     starts = np.arange(n) / n
-    return starts, (np.searchsorted(starts.astype(np.float32), probability, side="right") - 1).clip(0)
+    # A float32 0.7 is a little under seven tenths, and must still reach the step of 0.7.
+    step = (probability * np.float32(n) + np.float32(0.5)).astype(np.int32).clip(0, n - 1)
+    step -= probability < starts.astype(np.float32)[step]
+    return starts, step.clip(0)
 
 
 def thresholds(
@@ -69,8 +63,8 @@ def thresholds(
     """
     truth, tables = _candidates(corpus, layers, gold)
     frames = []
-    for layer, table in tables.items():
-        at = table.locate(truth.table)
+    for layer, table in progress(tables.items(), "Thresholds", unit="layers"):
+        at = truth.locate(table)
         starts, step = _steps(table.probability, 100)
         tallies = [
             np.bincount(step[rows], minlength=100)
@@ -108,27 +102,23 @@ def calibration(corpus: Corpus, layers: Layers = None, *, gold: str = "gold", bi
     `low` and `high` are a 95% Wilson interval, which takes the links as independent. A row leads to its
     surprises: the wrong links of a band from 0.5 up, and the right ones below.
     """
-    from scipy.stats import binomtest
-
     check_count("bins", bins)
     truth, tables = _candidates(corpus, layers, gold)
     frames = []
-    for layer, table in tables.items():
-        right = table.locate(truth.table) >= 0
+    for layer, table in progress(tables.items(), "Calibration", unit="layers"):
+        right = truth.locate(table) >= 0
         starts, step = _steps(table.probability, bins)
         used = np.bincount(step, minlength=bins) > 0
         n, hits, mass = (np.bincount(step, each, bins)[used] for each in (None, right, table.probability))
-        intervals = [
-            binomtest(int(k), int(m)).proportion_ci(method="wilson") for k, m in zip(hits, n, strict=True)
-        ]
+        middle, half = hits + _Z**2 / 2, _Z * np.sqrt(hits * (n - hits) / n + _Z**2 / 4)
         columns = {
             "layer": layer,
             "band": [f"{start:.3g}–{start + 1 / bins:.3g}" for start in starts[used]],
             "links": n,
             "probability": mass / n,
             "right": hits / n,
-            "low": [each.low for each in intervals],
-            "high": [each.high for each in intervals],
+            "low": ((middle - half) / (n + _Z**2)).clip(0),
+            "high": ((middle + half) / (n + _Z**2)).clip(max=1),
             **Places.of(table).grouped(
                 (np.cumsum(used) - 1)[step], len(n), prefer=right != (starts[step] >= 0.5)
             ),

@@ -12,7 +12,6 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
-from tqdm import tqdm
 
 from alignwidget.core.corpus import Corpus
 from alignwidget.core.errors import InputError
@@ -49,11 +48,23 @@ class Places(NamedTuple):
 
     def columns(self, corpus: Corpus) -> dict[str, Any]:
         """The columns of a result with a row for each place."""
-        return {
-            **dict(zip(PLACE, self, strict=True)),
-            "source": words_at(corpus.source, self.pair, self.source),
-            "target": words_at(corpus.target, self.pair, self.target),
-        }
+        texts, ids, used = (corpus.source, corpus.target), [], []
+        for text, index in zip(texts, self[1:], strict=True):
+            own = np.full(len(index), -1, np.int32)
+            given = index != NONE
+            own[given] = text.ids[text.offsets[self.pair[given]] + index[given]]
+            seen = np.zeros(len(text.vocabulary) + 1, bool)
+            seen[own] = True
+            ids.append(own)
+            used.append({k: text.vocabulary[k] for k in np.flatnonzero(seen[:-1]).tolist()})
+        # pandas sorts a categorical column by its categories, and compares two only if they have the same.
+        words = pd.Index(sorted({*used[0].values(), *used[1].values()}), dtype=str)
+        columns: dict[str, Any] = dict(zip(PLACE, self, strict=True))
+        for name, text, own, spelled in zip(("source", "target"), texts, ids, used, strict=True):
+            codes = np.full(len(text.vocabulary) + 1, -1, np.int32)
+            codes[list(spelled)] = words.get_indexer(pd.Index(spelled.values(), dtype=str))
+            columns[name] = pd.Categorical.from_codes(codes[own], words)
+        return columns
 
     def grouped(self, group: Ints, n_groups: int, *, prefer: Bools | None = None) -> dict[str, Any]:
         """The array columns of a result with a row for each group. A place in group -1 is left out.
@@ -81,16 +92,6 @@ def boxed(values: Sequence[Any]) -> NDArray[np.object_]:
     return np.fromiter(values, object, len(values))
 
 
-def words_at(text: Text, pair: Ints, index: Ints) -> "pd.Categorical[str]":
-    """The token at each place, missing where the index is -1."""
-    ids = np.full(len(pair), -1)
-    given = index != NONE
-    ids[given] = text.ids[text.offsets[pair[given]] + index[given]]
-    used = np.append(np.bincount(ids[given], minlength=len(text.vocabulary)) > 0, False)
-    codes = np.where(used, np.cumsum(used) - 1, -1)
-    return pd.Categorical.from_codes(codes[ids], pd.Index([text.vocabulary[k] for k in np.flatnonzero(used)]))
-
-
 def sentences(corpus: Corpus, pairs: Iterable[int]) -> dict[str, list[str]]:
     """The columns `source` and `target` of a result with a row for each pair."""
     pairs = list(pairs)
@@ -109,35 +110,12 @@ def result(
     return frame
 
 
-def layer_names(corpus: Corpus, layers: str | Iterable[str], *, at_least: int = 1) -> list[str]:
-    """The names that a caller gave, checked."""
-    given = [layers] if isinstance(layers, str) else list(layers)
-    if not all(isinstance(name, str) for name in given):
-        raise TypeError(f"give layers by name; this corpus has {list(corpus.layers)}")
-    names = [corpus[name].name or name for name in given]
-    if len(set(names)) < len(names):
-        raise InputError(f"a layer is named twice in {names}")
-    if len(names) < at_least:
-        raise InputError(f"this needs {at_least} or more layers; the corpus has {list(corpus.layers)}")
-    return names
-
-
-def check_choice(name: str, value: object, choices: Iterable[object]) -> None:
-    """Refuse an option that is not one of its choices."""
-    if value not in (choices := list(choices)):
-        raise InputError(f"{name}={value!r} is not one of {', '.join(map(repr, choices))}")
-
-
-def check_count(name: str, value: int | None) -> None:
-    """Refuse a number of things that is not from 1 up. None stands for all."""
-    if value is not None and not (isinstance(value, int | np.integer) and value >= 1):
-        raise InputError(f"{name} must be a whole number from 1 up, not {value!r}")
-
-
 def as_frame(rows: "pd.DataFrame | pd.Series[Any]") -> pd.DataFrame:
     """Rows of a result, even where `iloc` has made one of them a Series."""
     if isinstance(rows, pd.DataFrame):
         return rows
+    if not isinstance(rows, pd.Series):
+        raise TypeError(f"give a result, or some of its rows, not a {type(rows).__name__}")
     frame = pd.DataFrame([rows.to_dict()])
     frame.attrs = rows.attrs
     return frame
@@ -160,52 +138,20 @@ def places_of(frame: pd.DataFrame) -> tuple[Places, Ints]:
     return Places(*map(flat, PLACE if single else PLACES)), np.repeat(np.arange(len(frame)), sizes)
 
 
+def in_target(frame: pd.DataFrame, places: Places, row: Ints) -> Bools:
+    """Which places are about their target token: those with no other, and those whose `side` says so."""
+    named = (frame["side"] == "target").to_numpy(bool)[row] if "side" in frame else False
+    return np.asarray((places.target != NONE) & ((places.source == NONE) | named))
+
+
+def lengths_of(frame: pd.DataFrame, row: Ints) -> Ints:
+    """How many tokens each place covers. Only the hits of a phrase have more than one."""
+    is_phrase = "length" in frame and "match" in frame
+    return frame["length"].to_numpy(np.int64)[row] if is_phrase else np.ones(len(row), np.int64)
+
+
 def in_context(text: Text, pair: int, index: int, length: int = 1, window: int = 5) -> tuple[str, str, str]:
     """The words before a place, at it and after it."""
     tokens, end = text[pair], index + length
     parts = tokens[max(index - window, 0) : index], tokens[index:end], tokens[end : end + window]
     return " ".join(parts[0]), " ".join(parts[1]), " ".join(parts[2])
-
-
-def contexts(corpus: Corpus, places: Places, lengths: Ints | int = 1, window: int = 5) -> pd.DataFrame:
-    """The columns `before`, `match` and `after`: in the source, unless a place has only a target token."""
-
-    def row(pair: int, i: int, j: int, length: int) -> tuple[str, str, str]:
-        if i == j == NONE:
-            return "", " ".join(corpus.source[pair]), ""
-        text, index = (corpus.target, j) if i == NONE else (corpus.source, i)
-        return in_context(text, pair, index, length, window)
-
-    columns = [column.tolist() for column in (*places, np.broadcast_to(lengths, len(places.pair)))]
-    rows = tqdm(map(row, *columns), "contexts", len(places.pair), delay=1, leave=False)
-    return pd.DataFrame(list(rows), columns=["before", "match", "after"], dtype=str)
-
-
-def examples(
-    corpus: Corpus, rows: "pd.DataFrame | pd.Series[Any]", *, each: int | None = None, window: int = 5
-) -> pd.DataFrame:
-    """Open rows of any result into a row for each place, with its words in context.
-
-    `each` limits the places for one row. `before` and `after` hold up to `window` words of the source, or
-    of the target where the place has no source token. `opposite` is the whole other sentence.
-    """
-    check_count("each", each)
-    frame = as_frame(rows)
-    places, row = places_of(frame)
-    if each is not None:
-        keep = np.arange(len(row)) - np.searchsorted(row, row) < each
-        places, row = places.at(keep), row[keep]
-    carried = ["layer", "first", "second", "treatment", "length", "outcome", "kind", "slice", "fate", "rule"]
-    opened = frame[[name for name in carried if name in frame]].iloc[row].reset_index(drop=True)
-    lengths = opened["length"].to_numpy() if "treatment" in opened and "length" in opened else 1
-    opposite = []
-    every = zip(*(column.tolist() for column in places), strict=True)
-    for pair, i, j in tqdm(every, "examples", len(row), delay=1, leave=False):
-        words = list((corpus.source if i == NONE != j else corpus.target)[pair])
-        if NONE not in (i, j):
-            words[j] = f"⟦{words[j]}⟧"
-        opposite.append(" ".join(words))
-    text = contexts(corpus, places, lengths, window).assign(opposite=opposite)
-    columns = pd.concat([text, opened, pd.DataFrame(dict(zip(PLACE, places, strict=True)))], axis=1)
-    columns.attrs = {**frame.attrs, "kind": "examples"}
-    return columns

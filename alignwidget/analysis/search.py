@@ -1,15 +1,21 @@
 """The bilingual concordance."""
 
 import difflib
+import re
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from alignwidget.core.corpus import Corpus
 from alignwidget.core.errors import InputError, notify
+from alignwidget.core.layer import Layer
+from alignwidget.core.progress import progress
+from alignwidget.core.ragged import Ints
 from alignwidget.core.text import Text
 
-from .results import Places, check_count, layer_names, result
+from .arguments import Layers, check_count, layer_names
+from .results import Places, result
 from .treatments import links_by_token, mixed
 from .words import Phrase, Query, as_phrase, fold, lexicon
 
@@ -18,13 +24,13 @@ REST = "(all the rest)"
 
 def concordance(
     corpus: Corpus,
-    layer: str,
+    layers: Layers = None,
     *,
     source: "Query | None" = None,
     target: "Query | None" = None,
     top: int | None = 200,
 ) -> pd.DataFrame:
-    """Find a word or a phrase, and count the ways in which the layer treats it, commonest first.
+    """Find a word or a phrase, and count the ways in which each layer treats it, commonest first.
 
     A query is a string (a word or a phrase, never a pattern), a list (any of these words), a compiled regular
     expression, a dict of token attributes, or `Words`. Given both, the source's hits are listed, in the pairs
@@ -32,24 +38,50 @@ def concordance(
 
     A word is "attached" where it shares a link with a rarer word of its own sentence. `share` is of the hits
     of the same words. Past `top` rows, one more holds all the rest. `examples` lists the hits of any rows.
+    Several layers get a `layer` column, and are compared on the pairs that all of them have.
     """
     check_count("top", top)
-    (layer,) = layer_names(corpus, [layer])
+    names = layer_names(corpus, layers)
     query, side = (source, 0) if source is not None else (target, 1)
     if query is None:
         raise InputError("give words to look for, as source= or target=")
     texts, phrase = (corpus.source, corpus.target), as_phrase(query)
-    text, length, pairs = texts[side], len(phrase.parts), corpus[layer].table.usable
+    usable = np.array([corpus[name].table.usable for name in names])
+    pairs = np.asarray(usable.all(0))
+    if (usable != pairs).any():
+        notify(f"Using the {pairs.sum():,} pairs that all of {names} have.")
     if source is not None and target is not None:
-        found = as_phrase(target).starts(corpus.target, corpus.attributes, 1)
+        found = _starts(corpus, as_phrase(target), 1)
         pairs &= np.bincount(lexicon(corpus.target).pair[found], minlength=len(corpus)) > 0
-    index = links_by_token(corpus[layer], side)
-    starts = phrase.starts(text, corpus.attributes, side)
+    starts = _starts(corpus, phrase, side)
+    starts = starts[pairs[lexicon(texts[side]).pair[starts]]]
+    parts = [
+        _treatments(corpus[name], side, starts, len(phrase.parts), top)
+        for name in progress(names, "Concordance", unit="layers")
+    ]
+    if len(names) == 1:
+        return result(parts[0], "concordance", layer=names[0])
+    frame = pd.concat(
+        [pd.DataFrame({"layer": name, **part}) for name, part in zip(names, parts, strict=True)]
+    )
+    # The layers' rows for one treatment stand together, so that a habit shows at a glance.
+    same = frame.groupby(["match", "treatment"], sort=False)
+    order = np.lexsort((same.ngroup(), -same["count"].transform("sum"), frame["treatment"] == REST))
+    return result(frame.iloc[order], "concordance", layer=names[0], compared=names)
+
+
+def _starts(corpus: Corpus, phrase: Phrase, side: int) -> Ints:
+    texts = (corpus.source, corpus.target)
+    starts = phrase.starts(texts[side], corpus.attributes, side)
     if not len(starts):
         _suggest(phrase, texts, side)
-    starts = starts[pairs[index.own.pair[starts]]]
-    pair = index.own.pair[starts]
+    return starts
 
+
+def _treatments(layer: Layer, side: int, starts: Ints, length: int, top: int | None) -> dict[str, Any]:
+    """The columns of one layer's concordance."""
+    index, text = links_by_token(layer, side), (layer.source, layer.target)[side]
+    pair = index.own.pair[starts]
     treated = index.treated(starts, length)
     words = (
         index.own.ids[starts] if length == 1 else mixed(*(index.own.ids[starts + k] for k in range(length)))
@@ -63,7 +95,7 @@ def concordance(
     rank[best] = np.arange(len(best))
     shown, rest = one[best], [REST] * (len(best) < len(keys))
     spelled = index.own.ids[starts[shown, None] + np.arange(length)].tolist()
-    columns = {
+    return {
         "match": [" ".join(index.own.words[word] for word in words) for words in spelled] + rest,
         "treatment": index.labels(treated, shown) + rest,
         "count": np.bincount(rank[group]),
@@ -73,7 +105,6 @@ def concordance(
             rank[group], len(best) + len(rest)
         ),
     }
-    return result(columns, "concordance", layer=layer)
 
 
 def _suggest(phrase: Phrase, texts: tuple[Text, Text], side: int) -> None:
@@ -84,6 +115,8 @@ def _suggest(phrase: Phrase, texts: tuple[Text, Text], side: int) -> None:
     word, (here, there) = unknown[0], (("source", "target"), ("target", "source"))[side]
     if word in lexicon(texts[1 - side]).number:
         notify(f"{word!r} is not in the {here}, but it is in the {there}: use {there}=.")
+    elif re.search(r"\.[*+]|\w\|\w|\\[dw]|\[.+\]", word):
+        notify(f"{word!r} is not in the {here}. A string is never a pattern: use re.compile().")
     else:
         letters = set(word)
         akin = [w for w in known.words if abs(len(w) - len(word)) < 3 and len(letters.difference(w)) < 2]

@@ -17,9 +17,12 @@ def put(corpus: Corpus, kind: str, name: str, fields: Mapping[str, Any]) -> None
 
 def drop(corpus: Corpus, kind: str, name: str) -> None:
     """Remove one document."""
-    if name not in (known := names(corpus, kind)):
-        raise InputError(f"there is no {kind} {name!r}; this project has {known}")
     del corpus.documents[f"{kind}/{name}"]
+
+
+def has(corpus: Corpus, kind: str, name: str) -> bool:
+    """Whether there is such a document."""
+    return f"{kind}/{name}" in corpus.documents
 
 
 def names(corpus: Corpus, kind: str) -> list[str]:

@@ -5,18 +5,19 @@ from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
-from tqdm import tqdm
 
 from alignwidget.core.alignment import Alignment
 from alignwidget.core.corpus import Corpus
 from alignwidget.core.edits import Edit
 from alignwidget.core.errors import InputError, notify
 from alignwidget.core.marks import Cell, Link, Mark, Status
+from alignwidget.core.progress import progress
 from alignwidget.core.scheme import Scheme
 from alignwidget.core.shapes import complete_groups, misfits
 from alignwidget.core.table import NONE, LinkTable
 
-from .results import as_frame, places_of
+from .arguments import check_corpus
+from .results import as_frame, in_target, lengths_of, places_of
 from .treatments import EARLIER, LATER, LINKED, NAMES, NEXT, NOT_TRANSLATED, PREVIOUS, UNLINKED
 from .words import Query, as_words, fold
 
@@ -33,12 +34,14 @@ def apply_treatment(
 ) -> int:
     """Treat every hit in some rows alike, and return how many changed. `corpus.undo(layer)` takes it back.
 
-    The rows come from `concordance`, `examples`, `inconsistencies` or `violations`; of a link, the source
-    token is treated. `treatment` is written as in a concordance: "not translated", "linked to of". To attach
+    The rows come from `concordance`, `examples`, `inconsistencies` or `violations`; of a violation, the word
+    that the rule is about is treated, and of any other link the source token.
+    `treatment` is written as in a concordance: "not translated", "linked to of". To attach
     to a later or an earlier word, say which words with `head`: the nearest linked one is taken. A hit that
     cannot take the treatment is left alone, and counted in a notice. "as usual" gives each inconsistency its
     usual treatment.
     """
+    check_corpus(corpus)
     frame = as_frame(rows)
     if treatment == AS_USUAL:
         if "usual" not in frame:
@@ -58,7 +61,7 @@ def apply_treatment(
     with corpus.lock:
         corpus.refresh()
         own = corpus[layer]
-        for pair, side, start, length, wanted in tqdm(hits, "treating", unit="hit", delay=1, leave=False):
+        for pair, side, start, length, wanted in progress(hits, "Treating", unit="hits"):
             before = states.get(pair) or own.state(pair)
             meant = heads[side][slice(*texts[side].offsets[pair : pair + 2])].tolist() if heads else None
             after = _treated(before, side, range(start, start + length), wanted, meant, corpus.scheme)
@@ -92,12 +95,15 @@ def _hits(frame: pd.DataFrame, treatment: str) -> list[_Hit]:
     places, row = places_of(frame)
     if ((places.source == NONE) & (places.target == NONE)).any():
         raise InputError("these rows are about whole pairs, and a treatment is for words")
-    side = (places.source == NONE).astype(int)
+    is_link = (places.source != NONE) & (places.target != NONE)
+    if frame.attrs.get("kind") == "violations" and "side" not in frame and is_link.any():
+        raise InputError("these rows do not say which word of a link is at fault; use rows with their `side`")
+    side = in_target(frame, places, row).astype(int)
     columns = (
         places.pair,
         side,
         np.where(side, places.target, places.source),
-        frame["length"].to_numpy()[row] if {"length", "match"} <= set(frame) else np.ones(len(row), int),
+        lengths_of(frame, row),
         frame["usual"].to_numpy()[row] if treatment == AS_USUAL else np.full(len(row), treatment, object),
     )
     hits = set(map(_Hit, *(column.tolist() for column in columns)))

@@ -1,6 +1,6 @@
 """The inconsistency finder: the same words in like contexts, treated differently."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from itertools import islice
 from typing import Any
 
@@ -11,15 +11,16 @@ from tqdm import tqdm
 from alignwidget.core.corpus import Corpus
 from alignwidget.core.ragged import Ints
 
+from .arguments import Layers, check_count, layer_names
 from .evidence import CONTEXTS, Batch, Side
-from .results import PLACE, PLACES, Places, check_count, in_context, layer_names, result
+from .results import PLACE, PLACES, Places, in_context, result
 
 MAX_EXAMPLES = 20
 MAX_OF_A_HABIT = 3
 """Where a layer treats a word steadily, but unlike the others, only so many places keep their rank."""
 
 
-def inconsistencies(corpus: Corpus, layers: str | Iterable[str], *, top: int | None = 100) -> pd.DataFrame:
+def inconsistencies(corpus: Corpus, layers: Layers = None, *, top: int | None = 100) -> pd.DataFrame:
     """The words that are treated otherwise than the same words in like contexts, the surest first.
 
     Each word is set against the rest of its own layer and, given several layers, against the other ones.

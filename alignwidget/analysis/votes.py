@@ -1,19 +1,21 @@
 """Which annotators chose each link, and the consensus that follows."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
 
 from alignwidget.core.corpus import Corpus
-from alignwidget.core.errors import InputError
+from alignwidget.core.errors import InputError, notify
 from alignwidget.core.layer import Layer, Notes
 from alignwidget.core.marks import Cell, Status
 from alignwidget.core.ragged import Bools, Ints, find
 from alignwidget.core.table import NONE, LinkTable, link_keys
 
-from .results import layer_names
+from .arguments import layer_names
+from .results import Places
+from .stretches import Stretch, stretches
 
 
 class Votes(NamedTuple):
@@ -38,8 +40,13 @@ class Votes(NamedTuple):
         return np.asarray(self.chosen.sum(0) < self.done.sum(0)[self.union.pair])
 
 
-def votes(tables: Sequence[LinkTable]) -> Votes:
-    """Lay several annotators' tables side by side."""
+def votes(corpus: Corpus, layers: Sequence[str], what: str) -> Iterator[tuple[Stretch, Votes]]:
+    """Lay several annotators' layers side by side, a stretch of pairs at a time."""
+    tables = [corpus[name].table for name in layers]
+    return ((each, _votes([each.of(table) for table in tables])) for each in stretches(corpus, what))
+
+
+def _votes(tables: Sequence[LinkTable]) -> Votes:
     done = np.array([table.has_status(Status.DONE) for table in tables])
     own = [table.where(mask[table.pair]) for table, mask in zip(tables, done, strict=True)]
     columns = (
@@ -57,47 +64,59 @@ def consensus(corpus: Corpus, layers: Iterable[str], *, sure: int = 2, possible:
     type, the first layer's in a tie. A word tag needs `sure` votes, and so does a not-translated decision,
     which yields to any link of its token.
     """
-    names = layer_names(corpus, layers)
+    names = layer_names(corpus, () if layers is None else layers)
     if not 1 <= possible <= sure <= len(names):
         raise InputError(
             f"the votes must satisfy 1 <= possible <= sure <= {len(names)}, the number of layers; "
             f"here possible={possible} and sure={sure}"
         )
-    cast = votes([corpus[name].table for name in names])
-    union, enough = cast.union, cast.done.sum(0) >= sure
-    for_sure = np.sum(
-        [np.append(~t.possible, False)[r] for t, r in zip(cast.tables, cast.rows, strict=True)], 0
-    )
-    keep = enough[union.pair] & (cast.chosen.sum(0) >= np.where(union.is_word, possible, sure))
-    links = union.where(keep & union.is_word)
-    none = np.full(links.n_links, NONE)
-    for tokens in (link_keys(links.pair, links.source, none), link_keys(links.pair, none, links.target)):
-        keep &= find(union.keys, np.sort(tokens)) < 0
-    type_names, types = _commonest_types(cast)
+    done = np.array([corpus[name].has_status("done") for name in names])
+    enough = done.sum(0) >= sure
+    if len(corpus) and not enough.any():
+        notify(f"No pair is marked done in {sure} of {names}, so the consensus has no links.")
+    type_names = list(dict.fromkeys(kind for name in names for kind in corpus[name].table.type_names))
+    parts = []
+    for stretch, cast in votes(corpus, names, "Consensus"):
+        union = cast.union
+        ballots = zip(cast.tables, cast.rows, strict=True)
+        for_sure = np.sum([np.append(~table.possible, False)[rows] for table, rows in ballots], 0)
+        keep = enough[stretch.pairs][union.pair]
+        keep &= cast.chosen.sum(0) >= np.where(union.is_word, possible, sure)
+        if not union.is_word.all():
+            links = union.where(keep & union.is_word)
+            none = np.full(links.n_links, NONE)
+            for tokens in (
+                link_keys(links.pair, links.source, none),
+                link_keys(links.pair, none, links.target),
+            ):
+                keep &= find(union.keys, np.sort(tokens)) < 0
+        places = stretch.in_corpus(Places.of(union))
+        columns = (*places, (for_sure < sure) & union.is_word, _commonest_types(cast, type_names))
+        parts.append([column[keep] for column in columns])
+    pair, source, target, is_possible, types = map(np.concatenate, zip(*parts, strict=True))
     rejected = np.sum([corpus[name].has_status("rejected") for name in names], 0) >= sure
     table = LinkTable.build(
         len(corpus),
-        union.pair[keep],
-        union.source[keep],
-        union.target[keep],
-        possible=((for_sure < sure) & union.is_word)[keep],
-        type=types[keep],
+        pair,
+        source,
+        target,
+        possible=is_possible,
+        type=types,
         type_names=type_names,
         status=np.select([enough, rejected], [Status.DONE.code, Status.REJECTED.code], Status.ABSENT.code),
     )
-    notes = _agreed_tags([corpus[name] for name in names], cast.done, sure)
+    notes = _agreed_tags([corpus[name] for name in names], done, sure)
     info = {"consensus": names, "sure": sure, "possible": possible}
     return Layer(corpus.source, corpus.target, table, notes=notes, info=info)
 
 
-def _commonest_types(cast: Votes) -> tuple[list[str | None], Ints]:
-    names = list(dict.fromkeys(name for table in cast.tables for name in table.type_names))
+def _commonest_types(cast: Votes, names: list[str | None]) -> Ints:
     types = np.zeros((len(cast.tables), cast.union.n_links), np.int16)
     for own, table, rows in zip(types, cast.tables, cast.rows, strict=True):
         codes = np.array([names.index(name) for name in table.type_names], np.int16)
         own[:] = np.append(codes[table.type], 0)[rows]
     support = np.array([((types == own) & (own > 0)).sum(0, np.int16) for own in types])
-    return names, types[support.argmax(0), np.arange(types.shape[1])]
+    return np.asarray(types[support.argmax(0), np.arange(types.shape[1])])
 
 
 def _agreed_tags(layers: Sequence[Layer], done: Bools, needed: int) -> dict[int, Notes]:

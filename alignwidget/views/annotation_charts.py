@@ -39,6 +39,13 @@ def _largest_first(frame: pd.DataFrame, *keys: str) -> pd.DataFrame:
 
 
 def concordance(frame: pd.DataFrame) -> Drawn:
+    title, tips = "How the hits are treated", ["layer", "match", "treatment", "count", "share"]
+    if "layer" in frame:
+        way = frame.groupby(["match", "treatment"], sort=False).ngroup()
+        first = frame[way < MAX_BARS]
+        data = ordered(first, label=joined(first, "match", "treatment", by=": "))
+        chart = bars(data, "count", tips=tips, colour=series(data), grouped=True)
+        return chart.properties(title=heading(title, len(first), len(frame)))
     verb = frame["treatment"].astype(str).str.split(" ", n=1).str[0]
     sort = verb.where(verb.isin(_SORTS), "mixed").mask(
         frame["treatment"].isin([NOT_TRANSLATED, UNLINKED]), "no link"
@@ -46,11 +53,8 @@ def concordance(frame: pd.DataFrame) -> Drawn:
     colour = alt.Color(
         "sort:N", scale=alt.Scale(domain=list(_SORTS), range=list(_SORTS.values())), legend=None
     )
-    tips = ["match", "treatment", "count", "share"]
     rows = frame.assign(sort=sort)
-    return ranking(
-        rows, "How the hits are treated", "count", ["match", "treatment"], by=": ", tips=tips, colour=colour
-    )
+    return ranking(rows, title, "count", ["match", "treatment"], by=": ", tips=tips, colour=colour)
 
 
 def examples(frame: pd.DataFrame) -> Drawn:
@@ -81,8 +85,8 @@ def hard_cases(frame: pd.DataFrame) -> Drawn:
 
 
 def violations(frame: pd.DataFrame) -> Drawn:
-    summary = _largest_first(frame, "rule", "layer")
-    data = ordered(summary, label=joined(summary, "rule"))
+    summary = _largest_first(frame, "rule", "layer", "side")
+    data = ordered(summary, label=joined(summary, "rule", "side", by=", in the "))
     chart = bars(data, "count", tips=["rule", "layer", "count"], colour=series(data), grouped=True)
     return chart.properties(title="Violations of each rule")
 

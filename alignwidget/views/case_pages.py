@@ -2,13 +2,15 @@
 
 from collections.abc import Sequence
 from datetime import UTC, datetime
+from pathlib import Path
 
 from alignwidget.analysis.guidelines import Rule, rules
 from alignwidget.analysis.pins import Case, cases, has_changed
 from alignwidget.analysis.words import Words
 from alignwidget.core.corpus import Corpus
-from alignwidget.core.errors import notify
+from alignwidget.core.errors import InputError, notify
 from alignwidget.core.files import PathLike, atomic_path
+from alignwidget.core.progress import progress
 
 from .figures import Style, figure
 from .offline import Heading, Markup, Part, page
@@ -78,7 +80,12 @@ def save_casebook(
     tag: str | None = None,
 ) -> None:
     """Write the project's rules and cases, or the cases with a tag, as one HTML page that fetches nothing."""
+    if Path(path).suffix.lower() in (".pdf", ".docx", ".md", ".tex"):
+        raise InputError("a casebook is saved as .html; a browser can print that to PDF", path)
     pinned = cases(corpus, tag=tag)
+    if tag is not None and not pinned:
+        known = sorted({each for case in cases(corpus) for each in case.tags})
+        raise InputError(f"no case has the tag {tag!r}; the tags are {known}")
     parts: list[Part] = [_contents(pinned) if pinned else "No cases have been pinned."]
     if stated := rules(corpus):
         parts += [Heading("Rules"), Markup(f"<ul>{''.join(map(_rule, stated))}</ul>")]
@@ -87,7 +94,10 @@ def save_casebook(
             "Hollow or dashed links are possible, and ∅ is not translated. Yellow marks what a case is about."
         )
         parts += [Heading("Cases"), key]
-        parts += [Markup(case_html(case, style, number=k)) for k, case in enumerate(pinned, 1)]
+        parts += [
+            Markup(case_html(case, style, number=k))
+            for k, case in enumerate(progress(pinned, "Casebook", unit="cases"), 1)
+        ]
     with atomic_path(path) as scratch:
         scratch.write_bytes(page(title, parts).encode())
     if changed := [case.title for case in pinned if has_changed(corpus, case)]:

@@ -38,7 +38,10 @@ def chart(result: pd.DataFrame) -> Drawn:
     """The Altair chart of a result, or of some of its rows. In `explore`, each mark opens its sentences."""
     kind = result.attrs.get("kind") if isinstance(result, pd.DataFrame) else None
     if kind not in CHARTS:
-        raise InputError("this is not a result of alignwidget.analysis, or rows of one, so it has no chart")
+        raise InputError(
+            "this is not a result of alignwidget.analysis, or rows of one, so it has no chart. "
+            "To chart several layers together, name them in one call: pandas forgets what joined results are."
+        )
     if result.empty:
         nothing = alt.Chart(pd.DataFrame({"text": [f"No {kind} to show"]}))
         return theme.styled(nothing.mark_text(color=theme.MUTED).encode(text="text:N"))

@@ -56,7 +56,7 @@ def comparison(frame: pd.DataFrame) -> Drawn:
 
 
 def significance(frame: pd.DataFrame) -> Drawn:
-    notes = [f"p = {p:.3f}" for p in frame["p_holm"]]
+    notes = [f"p = {p:#.2g}" for p in frame["p_holm"]]
     data = ordered(frame, label=joined(frame, "first", "second", by=" minus "), note=notes)
     tips = tooltips(data, ["first", "second", "difference", "low", "high", "p", "p_holm"])
     base = alt.Chart(data).encode(labels(), tooltip=tips)

@@ -2,22 +2,24 @@
 
 import re
 from collections.abc import Callable
-from typing import Any
+from typing import Any, TypeAlias
 
 import pandas as pd
 from tabulate import tabulate
 
-from alignwidget.analysis.results import PLACES
+from alignwidget.analysis.results import PLACES, as_frame
+from alignwidget.core.progress import progress
 from alignwidget.core.scores import LABELS
 
 _PERCENTAGES = {*LABELS, "share", "sure_f1", "coarse_f1", "completed_f1", "first_f1", "second_f1"}
+_HEADERS = {**LABELS, "p_holm": "p (Holm)"}
 _LATEX = {
     **{character: f"\\{character}" for character in "&%$#_{}"},
     "\\": r"\textbackslash{}",
     "~": r"\textasciitilde{}",
     "^": r"\textasciicircum{}",
-    "<": r"\textless{}",
-    ">": r"\textgreater{}",
+    "<": r"\textless\kern0pt{}",
+    ">": r"\textgreater\kern0pt{}",
     "|": r"\textbar{}",
     # After the \\ that ends a row, LaTeX would take a bracket or a star as its argument.
     "[": "{[}",
@@ -25,25 +27,43 @@ _LATEX = {
     "*": "{*}",
     "−": "$-$",
     "–": "--",
+    "⟦": r"$[\![$",
+    "⟧": r"$]\!]$",
     "≤": r"$\leq$",
     "≥": r"$\geq$",
 }
+# TeX would also print the token -- as a dash, and ! before a backtick as ¡, so such signs are kept apart.
+_SPECIAL = re.compile(rf"[{re.escape(''.join(_LATEX))}]|([-`',])(?=\1)|[!?](?=`)")
+_LINE_BREAKS = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029]+")
+Table: TypeAlias = "pd.DataFrame | pd.Series[Any]"
 
 
-def _cell(name: str, value: Any) -> str:
-    if isinstance(value, tuple):
-        return ", ".join(map(str, value))
-    if pd.isna(value):
-        return "–"
-    if isinstance(value, float):
-        return f"{100 * value:.1f}" if name in _PERCENTAGES else f"{value:.3f}"
-    return re.sub(r"[\x00-\x1f\x85\u2028\u2029]+", " ", str(value))
+def _text(value: Any) -> str:
+    if pd.api.types.is_list_like(value):
+        return ", ".join(map(_text, value))
+    return "–" if pd.isna(value) else _LINE_BREAKS.sub(" ", str(value))
+
+
+def _cells(name: Any, column: "pd.Series[Any]") -> list[str]:
+    if column.dtype.kind not in "fiu":
+        return list(map(_text, column.tolist()))
+    if column.dtype.kind != "f":
+        scale, form = 1, "d"
+    elif name in _PERCENTAGES:
+        scale, form = 100, "z.1f"
+    elif name in ("p", "p_holm"):
+        scale, form = 1, "#.2g"  # never 0.000
+    else:  # counts become floats when a pivot leaves gaps
+        scale, form = 1, ".0f" if column.max() > 1 and (column.dropna() % 1 == 0).all() else "z.3f"
+    return ["–" if pd.isna(x) else format(scale * x, form).replace("-", "−") for x in column.tolist()]
 
 
 def _with_interval(frame: pd.DataFrame, name: str) -> list[str]:
     rows = zip(frame[name], frame["low"], frame["high"], strict=True)
     return [
-        "–" if pd.isna(v) else f"{100 * v:.1f} ({100 * a:.1f}, {100 * b:.1f})".replace("-", "−")
+        "–"
+        if pd.isna(v)
+        else (f"{100 * v:.1f}" + f" ({100 * a:.1f}, {100 * b:.1f})" * pd.notna(a)).replace("-", "−")
         for v, a, b in rows
     ]
 
@@ -53,9 +73,12 @@ def _table(result: pd.DataFrame) -> tuple[pd.DataFrame, str]:
     kind, frame, note = result.attrs.get("kind"), result.drop(columns=list(PLACES), errors="ignore"), ""
     if any(frame.index.names):
         frame = frame.reset_index()
-    if kind in ("comparison", "significance") and {"metric", "low", "high"} <= set(frame):
+    needed = {"comparison": {"layer", "value"}, "significance": {"difference"}}
+    if kind in needed and {"metric", "low", "high", *needed[kind]} <= set(frame):
         made = result.attrs
-        settings = "".join(f", {name}={value}" for name, value in made["options"].items())
+        settings = "".join(
+            f", {name}={value}" for name, value in made["options"].items() if value != (name == "possible")
+        )
         note = (
             f"Percent, on {made['scored']:,} pairs{settings}. In brackets, the {100 * made['confidence']:g}% "
             f"interval from {made['samples']:,} bootstrap samples of the pairs."
@@ -67,7 +90,7 @@ def _table(result: pd.DataFrame) -> tuple[pd.DataFrame, str]:
             wide = cells.pivot(index="layer", columns="metric", values="cell")
             frame = wide.loc[frame["layer"].unique(), frame["metric"].unique()].reset_index()
         else:
-            note += " p is by paired approximate randomization."
+            note += f" p is by paired approximate randomization, and is at least 1/{made['samples'] + 1:,}."
             frame = frame.assign(
                 difference=_with_interval(frame, "difference"), metric=frame["metric"].map(LABELS)
             )
@@ -75,32 +98,53 @@ def _table(result: pd.DataFrame) -> tuple[pd.DataFrame, str]:
     return frame, note
 
 
-def _printed(result: pd.DataFrame, escape: Callable[[str], str], style: str) -> tuple[str, str]:
-    frame, note = _table(result)
+def _printed(result: Table, escape: Callable[[str], str], style: str) -> tuple[str, str]:
+    if not isinstance(result, pd.DataFrame | pd.Series):
+        raise TypeError(f"a table is made from a DataFrame, not a {type(result).__name__}")
+    frame, note = _table(
+        result
+        if isinstance(result, pd.DataFrame)
+        else result.to_frame()
+        if any(result.index.names)
+        else as_frame(result)
+    )
+    # After a pivot the columns are users' own words, such as the names of layers.
+    ours = not any(frame.columns.names) or frame.columns.name == "metric"
     headers, columns, sides = [], [], []
-    for name, column in frame.items():
-        percent = name in _PERCENTAGES and column.dtype.kind == "f"
-        headers.append(escape(LABELS.get(str(name), str(name).replace("_", " ")) + " %" * percent))
-        columns.append([escape(_cell(str(name), value)) for value in column.tolist()])
-        sides.append("right" if column.dtype.kind in "fiu" or name in LABELS else "left")
-    rows = list(zip(*columns, strict=True))
-    return tabulate(rows, headers, style, disable_numparse=True, colalign=sides if rows else None), note
+    for name, column in progress(frame.items(), "Table", frame.shape[1], unit="columns"):
+        percent = ours and name in _PERCENTAGES and column.dtype.kind == "f"
+        header = _text(name).removesuffix(", ")
+        headers.append(
+            escape(_HEADERS.get(header, header.replace("_", " ")) + " %" * percent if ours else header)
+        )
+        columns.append(list(map(escape, _cells(name if ours else None, column))))
+        sides.append("right" if column.dtype.kind in "fiu" or name in (*LABELS, "difference") else "left")
+    # Of no rows at all, tabulate makes a LaTeX table with no columns, which does not compile.
+    rows = list(zip(*columns, strict=True)) or [("",) * len(headers)]
+    return tabulate(rows, headers, style, disable_numparse=True, colalign=sides), note
 
 
 def _markdown(text: str) -> str:
     # Entities, since a backslash does not keep every dialect from reading a bar or a dollar sign.
-    return re.sub(r"[\\`*_<>\[\]|&$~]|:(?=//)", lambda match: f"&#{ord(match[0])};", text)
+    # An underscore inside a word is never markup.
+    return re.sub(
+        r"[\\`*<>\[\]|&$~^]|(?<![^\W_])_|_(?![^\W_])|:(?=//)", lambda match: f"&#{ord(match[0])};", text
+    )
 
 
-def to_markdown(result: pd.DataFrame) -> str:
+def to_markdown(result: Table) -> str:
     """A result as a Markdown table. A comparison has a row for each layer, and a note on its method."""
     table, note = _printed(result, _markdown, "pipe")
     return f"{table}\n\n{_markdown(note)}\n" if note else f"{table}\n"
 
 
-def to_latex(result: pd.DataFrame) -> str:
+def _latex(text: str) -> str:
+    return _SPECIAL.sub(lambda match: _LATEX.get(match[0], match[0] + r"\kern0pt{}"), text)
+
+
+def to_latex(result: Table) -> str:
     """A result as a LaTeX `tabular` that needs the booktabs package. The note on its method is a comment."""
-    table, note = _printed(result, lambda text: text.translate(str.maketrans(_LATEX)), "latex_raw")
+    table, note = _printed(result, _latex, "latex_raw")
     rules = iter([r"\toprule", r"\midrule", r"\bottomrule"])
     table = re.sub(r"(?m)^\\hline$", lambda _: next(rules), table)
     return f"% {note}\n{table}\n" if note else f"{table}\n"

@@ -1,9 +1,10 @@
-"""A pair as a figure: in a notebook, in a page, or as an SVG or PNG file."""
+"""A pair as a figure: in a notebook, in a page, or as an SVG, PDF or PNG file."""
 
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal, get_args
 
+from alignwidget.analysis.arguments import Span, as_span, check_choice
 from alignwidget.core.alignment import Alignment
 from alignwidget.core.errors import InputError
 from alignwidget.core.files import PathLike, atomic_path
@@ -14,7 +15,6 @@ from .drawings import Look, Scene, Side
 from .svg import FONT_SIZE, FONTS, NO_MATHS, Drawing, element, escape, label, text_width
 
 Style = Literal["matrix", "lines", "text"]
-Span = tuple[int, int]
 MAX_PIXELS = 200_000_000
 """The largest PNG that is drawn. It takes four bytes of memory for each pixel."""
 
@@ -70,11 +70,18 @@ class Figure:
         return vl_convert.svg_to_png(self.svg, scale=scale)
 
     def save(self, path: PathLike, *, scale: float = 2) -> None:
-        """Write a `.svg` or a `.png` file. `scale` is the number of PNG pixels to one on the screen."""
-        suffix = Path(path).suffix.lower()
-        if suffix not in (".svg", ".png"):
-            raise InputError("a figure is saved as .svg or .png", path)
-        content = self.svg.encode() if suffix == ".svg" else self.png(scale=scale)
+        """Write a `.svg`, `.pdf` or `.png` file. `scale` is the number of PNG pixels to one on the screen."""
+        match Path(path).suffix.lower():
+            case ".svg":
+                content = self.svg.encode()
+            case ".png":
+                content = self.png(scale=scale)
+            case ".pdf":
+                import vl_convert
+
+                content = vl_convert.svg_to_pdf(self.svg)
+            case _:
+                raise InputError("a figure is saved as .svg, .pdf or .png", path)
         with atomic_path(path) as scratch:
             scratch.write_bytes(content)
 
@@ -90,33 +97,32 @@ def figure(
     style: Style = "matrix",
     *,
     gold: Alignment | None = None,
-    source: Span | None = None,
-    target: Span | None = None,
+    source: Span | int | None = None,
+    target: Span | int | None = None,
     context: int | None = None,
     left_to_right: bool = False,
 ) -> Figure:
     """Draw a pair as a `matrix`, as `lines` between two sentences, or as highlighted `text`.
 
     With `gold`, the links are marked as right, wrong or missed. `source` and `target` are spans to shade,
-    as `(start, stop)`. With `context`, only the spans, the tokens linked to them and that many tokens on
-    each side are drawn. `left_to_right` lays out the words of an Arabic or Hebrew sentence from the left, so
-    that its lines to English do not all cross.
+    as `(start, stop)` or an index. With `context`, only the spans, the tokens linked to them and that many
+    tokens on each side are drawn. `left_to_right` lays out the words of an Arabic or Hebrew sentence from
+    the left, so that its lines to English do not all cross.
     """
-    if style not in get_args(Style):
-        raise InputError(f"style {style!r} is not one of {', '.join(get_args(Style))}")
-    if not isinstance(alignment, Alignment):
-        raise TypeError(
-            f"a figure draws an Alignment, as in corpus['gold'][0], not {type(alignment).__name__}"
-        )
+    for given in (alignment, alignment if gold is None else gold):
+        if not isinstance(given, Alignment):
+            raise TypeError(
+                f"a figure draws an Alignment, as in corpus['gold'][0], not {type(given).__name__}"
+            )
+    check_choice("style", style, get_args(Style))
     if gold is not None and (gold.source, gold.target) != (alignment.source, alignment.target):
         raise InputError("the alignment and its gold have different tokens")
     looks = _looks(alignment, gold)
-    spans = (range(*source or (0, 0)), range(*target or (0, 0)))
+    sentences = (alignment.source, alignment.target)
+    spans = [range(*as_span(s, len(t)) or (0, 0)) for s, t in zip((source, target), sentences, strict=True)]
     touched = [cell for cell in looks if cell[0] in spans[0] or cell[1] in spans[1]]
     sides = []
-    for n, (tokens, span) in enumerate(zip((alignment.source, alignment.target), spans, strict=True)):
-        if not 0 <= span.start <= span.stop <= len(tokens):
-            raise InputError(f"span {(span.start, span.stop)} is outside a sentence of {len(tokens)} tokens")
+    for n, (tokens, span) in enumerate(zip(sentences, spans, strict=True)):
         shown = range(len(tokens))
         if context is not None and (needed := [*span, *(k for c in touched if (k := c[n]) is not None)]):
             shown = shown[max(min(needed) - max(context, 0), 0) : max(needed) + max(context, 0) + 1]

@@ -88,6 +88,7 @@ def test_real_consensus_matches_a_count_of_votes(msr):
     assert got == {link: for_sure[link] >= 2 for links in plain.values() for link in links}
 
 
+@pytest.mark.filterwarnings("ignore:.* no pair that both marked done")
 @given(corpora("A", "B"))
 def test_agreement_is_symmetric_and_counts_only_pairs_that_both_finished(corpus):
     measures = ["f1", "sure_f1", "coarse_f1", "completed_f1", "kappa"]
@@ -95,8 +96,15 @@ def test_agreement_is_symmetric_and_counts_only_pairs_that_both_finished(corpus)
     assert list(forward[measures]) == pytest.approx(list(backward[measures]), nan_ok=True)
     done = [(a, b) for a, b in zip(corpus["A"], corpus["B"], strict=True) if a.status == b.status == "done"]
     assert (forward.done, forward.shared_links) == (len(done), sum(len(a.links & b.links) for a, b in done))
+    groups = [
+        {(k, *each) for k, pair in enumerate(done) for each in components(pair[n].links)} for n in (0, 1)
+    ]
+    completed = [{(k, i, j) for k, source, target in each for i in source for j in target} for each in groups]
+    if any(groups):
+        assert (forward.coarse_f1, forward.completed_f1) == pytest.approx((dice(*groups), dice(*completed)))
 
 
+@pytest.mark.filterwarnings("ignore:No pair is marked done")
 @given(corpora("A", "B", "C"))
 def test_consensus_follows_the_votes_of_those_who_finished(corpus):
     for pair, merged in enumerate(aw.consensus(corpus, ["A", "B", "C"])):
@@ -155,3 +163,11 @@ def test_agreement_on_no_links_is_undefined():
 def test_agreement_needs_two_different_layers(layers):
     with pytest.raises(aw.InputError):
         aw.agreement(corpus_of(["a ||| x"], A=[""]), layers)
+
+
+def test_layers_that_nobody_finished_are_not_passed_over_in_silence():
+    corpus = corpus_of(["a ||| x"], A=["0-0"], B=["0-0"])
+    corpus["B"][0] = corpus["B"][0].replace(status="started")
+    for job in (aw.agreement, aw.consensus):
+        with pytest.warns(aw.Notice, match="marked done"):
+            job(corpus, ["A", "B"])

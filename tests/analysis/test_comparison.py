@@ -55,13 +55,28 @@ def test_layers_are_compared_on_the_pairs_that_all_have():
 def test_differences_put_the_largest_gap_first_and_leave_out_ties():
     text = ["a b ||| x y"] * 3
     corpus = corpus_of(text, gold=["0-0 1-1"] * 3, A=["0-0", "0-0 1-1", "0-0"], B=["0-0 1-1", "0-1", "1-1"])
-    assert rows(analysis.differences(corpus, ["A", "B"]), "pair", "difference", "layer") == [
+    assert rows(analysis.differences(corpus), "pair", "difference", "layer") == [
         (1, -3, "B"),
         (0, 1, "A"),
     ]
 
 
-@pytest.mark.parametrize("options", [{"samples": 0}, {"confidence": 95}, {"metric": "bleu"}])
+@pytest.mark.parametrize(
+    "options", [{"samples": 0}, {"confidence": 95}, {"metric": "bleu"}, {"work_weight": -1}]
+)
 def test_a_senseless_option_is_refused(options):
     with pytest.raises(aw.InputError, match=next(iter(options))):
         analysis.significance(coin_flips(A=[1], B=[0]), **options)
+
+
+def test_one_pair_gives_no_interval():
+    found = analysis.compare(coin_flips(ours=[True]))
+    assert found.value.notna().all() and found[["low", "high"]].isna().all(axis=None)
+
+
+def test_a_misspelt_option_and_a_layer_in_the_corpus_s_place_are_named():
+    corpus = coin_flips(A=[1], B=[0])
+    with pytest.raises(TypeError, match=r"compare\(\).*'sample'"):
+        analysis.compare(corpus, sample=10)
+    with pytest.raises(TypeError, match="corpus first"):
+        analysis.compare(corpus["A"], corpus["gold"])

@@ -1,5 +1,6 @@
 import re
 
+import pandas as pd
 import pytest
 from drawn_corpora import corpora, corpus_of, places, rows
 from hypothesis import given
@@ -8,6 +9,8 @@ from hypothesis import strategies as st
 import alignwidget as aw
 from alignwidget import Edit, analysis
 from alignwidget.analysis import Words
+from alignwidget.analysis.results import PLACE
+from alignwidget.analysis.treatments import TREATMENTS
 
 pytestmark = pytest.mark.filterwarnings("ignore:.* is not in the")
 
@@ -65,6 +68,34 @@ def test_a_phrase_is_treated_as_a_whole_and_a_second_query_narrows_the_pairs(cor
     assert treatments(corpus, source="的", target="cat") == [("unlinked", 1)]
 
 
+def test_several_layers_stand_side_by_side_on_the_pairs_that_all_have():
+    corpus = corpus_of(["猫 ||| the cat"] * 4, A=["0-1"] * 4, B=["0-0", "0-1", "0-1", "0-1"])
+    corpus["B"][3] = None
+    with pytest.warns(aw.Notice, match="the 3 pairs"):
+        found = analysis.concordance(corpus, target="the")
+    assert rows(found, "layer", "treatment", "count") == [
+        ("A", "unlinked", 3),
+        ("B", "unlinked", 2),
+        ("B", "linked to 猫", 1),
+    ]
+    analysis.apply_treatment(corpus, found.iloc[2], "not translated")
+    assert corpus["B"][0].not_translated == {(None, 0)}
+
+
+def test_examples_show_each_sort_of_place_in_its_sentence():
+    corpus = aw.Corpus([["a", "b c", "d", "e"], []], ["x y", "z"])
+    given = pd.DataFrame([(0, 1, 1), (0, -1, 0), (0, 3, -1), (0, -1, -1), (1, -1, 0)], columns=list(PLACE))
+    assert rows(analysis.examples(corpus, given, window=1), "before", "match", "after", "opposite") == [
+        ("a", "b c", "d", "x ⟦y⟧"),
+        ("", "x", "y", "a b c d e"),
+        ("d", "e", "", "x y"),
+        ("", "a b c d e", "", "x y"),
+        ("", "z", "", ""),
+    ]
+    with pytest.raises(aw.InputError, match="another corpus"):
+        analysis.examples(corpus[:1], given)
+
+
 def test_arabic_is_found_without_its_vowels_and_clitic_hyphens():
     corpus = corpus_of(["وَ- -قالَ {ِبْن - ||| and said son"], gold=["0-0 1-1 2-2"])
     assert treatments(corpus, source="و قال ابن") == [("linked to and said son", 1)]
@@ -79,6 +110,8 @@ def test_a_word_that_is_not_there_gets_advice(corpus):
         analysis.concordance(corpus, "gold", source="door")
     with pytest.warns(aw.Notice, match="Like it are house"):
         analysis.concordance(corpus, "gold", target="hause")
+    with pytest.warns(aw.Notice, match="re.compile"):
+        analysis.concordance(corpus, "gold", target=".*ing")
     with pytest.raises(aw.InputError, match="source has no token attribute 'pos'"):
         analysis.concordance(corpus, "gold", source={"pos": "DET"})
 
@@ -131,7 +164,7 @@ def test_a_treatment_keeps_the_shape_of_the_scheme():
 @pytest.mark.filterwarnings("ignore:.*could not be")
 @given(
     corpora("gold"),
-    st.sampled_from([*analysis.TREATMENTS, "linked to a", "linked to the <b>"]),
+    st.sampled_from([*TREATMENTS, "linked to a", "linked to the <b>"]),
     st.booleans(),
 )
 def test_a_treatment_changes_only_its_hits_and_undoes(corpus, treatment, in_target):

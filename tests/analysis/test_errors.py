@@ -1,10 +1,12 @@
 from collections import Counter
 
 import numpy as np
+import pandas as pd
 import pytest
 from drawn_corpora import corpora, corpus_of, places, rows
 from hypothesis import given
 from hypothesis import strategies as st
+from scipy.stats import binomtest
 
 import alignwidget as aw
 from alignwidget import analysis
@@ -150,6 +152,8 @@ def test_each_threshold_scores_as_the_links_above_it_do(weighed):
 def test_true_probabilities_are_calibrated(weighed):
     found = analysis.calibration(weighed)
     assert (len(found), found.links.sum()) == (10, 4000)
+    wilson = binomtest(round(found.right[0] * found.links[0]), found.links[0]).proportion_ci(method="wilson")
+    assert (found.low[0], found.high[0]) == pytest.approx(wilson)
     assert (found.right - found.probability).abs().max() < 0.06
     assert all(weighed["gold"][int(pair)].links == set() for pair in found.pairs.iloc[-1])
 
@@ -174,3 +178,26 @@ def test_every_fate_is_told_apart_on_finished_pairs_only():
         ("g", "never linked"),
     ]
     assert rows(analysis.fates(corpus), "count", "share") == [(1, 0.5)] * 6 + [(1, 0.25)]
+
+
+def test_the_words_of_the_link_table_compare_and_sort_as_text():
+    corpus = corpus_of(["b a ||| a c"], gold=["1-0"], ours=["0-1 1-0"])
+    table = analysis.links(corpus, features="length")
+    assert rows(table.query("source == target"), "source", "outcome") == [("a", "right")]
+    assert list(table.sort_values("source").source) == ["a", "b"]
+    assert analysis.apply_treatment(corpus, analysis.examples(corpus, table.iloc[0]), "unlinked") == 1
+
+
+def test_no_result_depends_on_where_the_corpus_is_cut_into_stretches(monkeypatch):
+    corpus, people = aw.datasets.demo("ar"), ["gold", "second", "third"]
+
+    def results():
+        yield analysis.links(corpus, ["prealignment", "second"], features="shape")
+        yield from (analysis.fates(corpus, by="link"), analysis.thresholds(corpus))
+        yield from (job(corpus, people) for job in (aw.agreement, analysis.disputes, analysis.hard_cases))
+        yield aw.formats.links_to_frame(aw.consensus(corpus, people))
+
+    whole = list(results())
+    monkeypatch.setattr("alignwidget.analysis.stretches._SIZE", 7)
+    for expected, found in zip(whole, results(), strict=True):
+        pd.testing.assert_frame_equal(found, expected)

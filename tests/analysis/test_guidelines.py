@@ -1,6 +1,7 @@
 import json
 from pathlib import Path
 
+import numpy as np
 import pytest
 from drawn_corpora import corpora, corpus_of, rows
 from hypothesis import given
@@ -8,6 +9,7 @@ from hypothesis import given
 import alignwidget as aw
 from alignwidget import analysis
 from alignwidget.analysis import Rule, Words
+from alignwidget.analysis.guidelines import rule_hints
 
 MARKS = Words(kind="punctuation")
 ARTICLES = Rule("An article joins its noun", ["a", "the"], side="target", joins_next={"pos": "NOUN"})
@@ -20,9 +22,7 @@ def hints(rule, text, links, **more):
         corpus.attributes["pos"] = (None, [more.pop("pos")])
     analysis.add_rule(corpus, rule)
     return [
-        cell
-        for _, cells in analysis.rule_hints(corpus, 0, corpus[0].replace(links=links, **more))
-        for cell in cells
+        cell for _, cells in rule_hints(corpus, 0, corpus[0].replace(links=links, **more)) for cell in cells
     ]
 
 
@@ -62,6 +62,7 @@ def test_a_word_that_nobody_has_come_to_breaks_no_rule():
     assert hints(rule, "a b ||| x", "", not_translated=[(1, None)], status="started") == [(1, None)]
 
 
+@pytest.mark.filterwarnings("ignore:The rule .* checked nothing")
 @given(corpora("gold"))
 def test_hints_and_violations_agree(corpus):
     for rule in (
@@ -74,7 +75,7 @@ def test_hints_and_violations_agree(corpus):
     hinted = [
         (name, pair, *(-1 if k is None else k for k in cell))
         for pair, alignment in enumerate(corpus["gold"])
-        for name, cells in analysis.rule_hints(corpus, pair, alignment)
+        for name, cells in rule_hints(corpus, pair, alignment)
         for cell in cells
     ]
     assert sorted(
@@ -103,7 +104,7 @@ def test_a_rule_that_cannot_work_is_refused(make):
 def test_a_faulty_function_becomes_a_hint_and_can_be_removed():
     corpus = corpus_of(["a ||| x"])
     analysis.add_rule(corpus, Rule("r", check=lambda pair: 1 / 0))
-    [(message, cells)] = analysis.rule_hints(corpus, 0, corpus[0])
+    [(message, cells)] = rule_hints(corpus, 0, corpus[0])
     assert "division by zero" in message and cells == []
     analysis.remove_rule(corpus, "r")
     assert analysis.rules(corpus) == []
@@ -144,7 +145,9 @@ def test_a_case_keeps_its_links_until_it_is_repinned(corpus):
     assert analysis.cases(corpus) == []
 
 
-@pytest.mark.parametrize("bad", [{"title": " "}, {"source": (1, 1)}, {"target": (0, 9)}, {"tags": [1]}])
+@pytest.mark.parametrize(
+    "bad", [{"title": " "}, {"source": (1, 1)}, {"target": (0, 9)}, {"source": "门"}, {"tags": [1]}]
+)
 def test_a_bad_case_stores_nothing(corpus, bad):
     with pytest.raises(aw.InputError):
         analysis.pin(corpus, 0, layer="gold", **{"title": "t"} | bad)
@@ -176,3 +179,38 @@ def test_newer_and_damaged_documents_are_refused_by_name(corpus, version_1, chan
     for read in (analysis.cases, analysis.rules):
         with pytest.raises(aw.InputError, match=message):
             read(corpus)
+
+
+def test_a_violation_shows_and_treats_the_word_that_its_rule_is_about(corpus):
+    found = analysis.violations(corpus, "gold", rules=Rule("r", "the", translated=False))
+    assert rows(found, "match", "side", "source") == [("the", "target", "门")]
+    analysis.apply_treatment(corpus, analysis.examples(corpus, found), "not translated")
+    assert (corpus["gold"][0].to_pharaoh(), corpus["gold"][0].not_translated) == ("0-1 1-2 2-3", {(None, 0)})
+    with pytest.raises(aw.InputError, match="side"):
+        analysis.apply_treatment(corpus, found.drop(columns="side"), "not translated")
+
+
+def test_a_check_that_was_not_made_does_not_pass_for_a_clean_one(corpus, tmp_path):
+    with pytest.warns(aw.Notice, match="no rules"):
+        analysis.violations(corpus)
+    with pytest.warns(aw.Notice, match="'r' checked nothing"):
+        analysis.violations(corpus, rules=Rule("r", "the", side="source", translated=False))
+    analysis.add_rule(corpus, PUNCTUATION)
+    analysis.add_rule(corpus, Rule("far", check=lambda pair: pair.links))
+    corpus.save(tmp_path / "p.alignwidget")
+    later = aw.open(tmp_path / "p.alignwidget")
+    with pytest.warns(aw.Notice, match="'far'.* are functions"):
+        assert analysis.violations(later).empty
+    analysis.remove_rule(later, "far")
+    assert list(later.documents) == [f"rule/{PUNCTUATION.name}"]
+
+
+def test_pinning_again_loses_no_ruling_and_no_renamed_case(corpus):
+    place = {"layer": "gold", "source": np.int32(1), "target": np.int32(-1)}
+    first = analysis.pin(corpus, 0, title="Door", ruling="Link it.", tags="nouns", **place)
+    assert (first.source, first.target) == ((1, 2), None)
+    assert analysis.pin(corpus, 0, title="Door", **place) == first
+    analysis.repin(corpus, "Door", title="Gate")
+    for _ in range(2):
+        analysis.pin(corpus, 0, title="Door", **place)
+    assert rows(analysis.casebook(corpus), "title", "ruling") == [("Gate", "Link it."), ("Door", "")]

@@ -76,12 +76,14 @@ def test_files_are_saved_by_suffix(tmp_path):
     drawn = figure(HEBREW)
     drawn.save(tmp_path / "a.svg")
     drawn.save(tmp_path / "a.PNG", scale=3)
+    drawn.save(tmp_path / "a.pdf")
+    assert (tmp_path / "a.pdf").read_bytes().startswith(b"%PDF")
     assert (tmp_path / "a.svg").read_text(encoding="utf-8") == drawn.svg
     assert int.from_bytes((tmp_path / "a.PNG").read_bytes()[16:20]) == 3 * round(drawn.drawing.width)
-    for name, scale in (("a.pdf", 2), ("b.png", 1000), ("b.png", -1)):
+    for name, scale in (("a.gif", 2), ("b.png", 1000), ("b.png", -1)):
         with pytest.raises(aw.InputError):
             drawn.save(tmp_path / name, scale=scale)
-    assert len(list(tmp_path.iterdir())) == 2
+    assert len(list(tmp_path.iterdir())) == 3
 
 
 def test_showing_an_alignment_loads_no_chart_or_table_library():

@@ -105,7 +105,19 @@ def test_a_comparison_is_exported_with_a_row_for_each_layer(corpus):
 
 def test_exported_tokens_stay_text():
     mistune = pytest.importorskip("mistune", reason="the Markdown parser that JupyterLab's exporter installs")
-    tokens = ["<b>x</b>", "a|b", "*T*", "[a](b)", r"\input{x}", "$1_2$", "007", "50%&", "two\nlines", "`x`"]
+    tokens = [
+        "<b>x</b>",
+        "a|b",
+        "*T*",
+        "[a](b)",
+        r"\input{x}",
+        "$1_2$",
+        "007",
+        "50%&",
+        "two\nlines",
+        "`x`",
+        "a_b_ _c_",
+    ]
     frame = pd.DataFrame({"source": tokens})
     page = mistune.create_markdown(escape=False, plugins=["table", "math", "url"])(views.to_markdown(frame))
     cells = list(ElementTree.fromstring(page).iter("td"))
@@ -129,3 +141,30 @@ def test_saving_a_case_whose_links_have_changed_says_so(tmp_path):
     corpus["gold"][1] = corpus[1]
     with pytest.warns(aw.Notice, match="'Old'"):
         views.save_casebook(corpus, tmp_path / "cases.html", style="text")
+
+
+def test_a_casebook_that_would_not_be_what_was_asked_for_is_refused(corpus, tmp_path):
+    for name, tag, message in (("cases.pdf", None, "print"), ("cases.html", "tostring", "toString")):
+        with pytest.raises(aw.InputError, match=message):
+            views.save_casebook(corpus, tmp_path / name, tag=tag)
+    assert not list(tmp_path.iterdir())
+
+
+def test_a_pivoted_table_keeps_its_layers_names_and_its_counts():
+    frame = pd.DataFrame({"layer": ["my_run", "my_run", "recall"], "kind": list("aba"), "count": [12, 3, 4]})
+    table = views.to_markdown(frame.pivot(index="kind", columns="layer", values="count"))
+    cells = [[cell.strip() for cell in line.split("|")[1:-1]] for line in table.splitlines()]
+    assert [cells[0], *cells[2:]] == [["kind", "my_run", "recall"], ["a", "12", "4"], ["b", "3", "–"]]
+
+
+def test_latex_keeps_small_p_values_and_runs_of_signs():
+    latex = views.to_latex(pd.DataFrame({"p": [1e-4], "source": ["--"], "target": ["a\x7fb"]}))
+    assert all(each in latex for each in ("0.00010", r"-\kern0pt{}-", "a b"))
+    assert r"\begin{tabular}{ll}" in views.to_latex(pd.DataFrame(columns=["source", "target"]))
+
+
+def test_a_concordance_of_several_layers_has_a_bar_for_each(corpus):
+    drawn = vl_convert.vegalite_to_svg(
+        views.chart(analysis.concordance(corpus, LAYERS, source=ODD)).to_dict()
+    )
+    assert drawn.count('aria-roledescription="bar"') == 2
