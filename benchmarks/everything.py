@@ -1,15 +1,20 @@
-"""Time the public functions, commands and screens at 200, 20,000 and 200,000 pairs, with peak memory.
+"""Time every public function and command at 200, 20,000 and 200,000 pairs, with peak memory.
 
-    python benchmarks/everything.py [--sizes N ...] [WORD ...]
+    python benchmarks/everything.py [--sizes N ...] [--csv FILE] [WORD ...]
 
 The text is NTREX Arabic-English news, on which nothing was tuned. It is repeated to size, and each copy
 renames a few of its words so that the vocabulary keeps growing. The aligner's links, with noise, stand in
-for gold and annotators: the times are real, and scores would mean nothing. Screens are timed on their Python
-side; benchmarks/browser.py times them in Chromium. Give words to run only the rows that hold one. Needs fork.
+for gold and annotators: the times are real, and scores would mean nothing. Give words to run only the rows
+that hold one. Each job runs in a fork, so this needs Linux or macOS.
+
+Beside seconds and megabytes, `silent` is the longest time without a sign of progress on standard error, and
+`deaf` the longest time for which Ctrl+C would have had to wait.
 """
 
 import argparse
 import os
+import re
+import signal
 import subprocess
 import sys
 import tempfile
@@ -18,6 +23,8 @@ import traceback
 import warnings
 from contextlib import chdir
 from functools import partial
+from importlib import import_module
+from mmap import mmap
 from pathlib import Path
 
 import analysis_speed
@@ -29,14 +36,8 @@ import alignwidget as aw
 from alignwidget.core.text import Text
 
 DATA = Path(__file__).resolve().parents[2] / "shared" / "data" / "ntrex-ar-en"
-FORMATS = ["pharaoh", "tsv", "giza", "naacl", "ldc", "burrito", "csv"]
-COMMANDS = [
-    "--help",
-    "align text.txt -o out.txt",
-    "score prealignment.txt gold.txt --base 0 --gold-base 0",
-    "convert gold.txt out.naacl --text text.txt --base 0",
-    "merge a.alignwidget b.alignwidget -o out.alignwidget",
-]
+# Each has `jobs(corpus)`, which yields names and callables, and may have a list of `COMMANDS`.
+SUBJECTS = ["file_jobs", "aligner_jobs", "analysis_speed", "teaching_jobs", "screen_jobs"]
 
 
 def grown(text, size, rng):
@@ -59,117 +60,115 @@ def prepare(size):
         aw.write_links(corpus[name], f"{name}.txt")
 
 
-def opened(screen):
-    """What a page asks for when it first shows a screen."""
-    editor = getattr(screen, "editor", screen)
-    editor._handle_custom_msg({"type": "sync", "client": "", "batch": 0, "requests": []}, [])
-    screen._handle_custom_msg({"type": "hello", "marks": 40}, [])
-    return screen
-
-
-def edit_and_undo(corpus):
-    corpus["annotator"][7] = corpus["annotator"][7].toggle(0, 0)
-    corpus.undo("annotator")
-
-
-def jobs(corpus):
-    ours, gold, half = corpus["prealignment"], corpus["gold"], np.arange(len(corpus)) < 100
-    yield "read", partial(aw.read, "text.txt")
-    yield "read_links", partial(aw.read_links, "gold.txt", corpus, base=0)
-    yield "write", partial(aw.write, corpus, "out.txt")
-    for name in FORMATS:
-        yield (
-            f"write_links: {name}",
-            partial(aw.write_links, ours, f"{name}.out", format=name, reshape="drop"),
-        )
-        yield f"read_links: {name}", partial(aw.read_links, f"{name}.out", corpus, format=name)
-    yield "formats.to_frame", partial(aw.formats.to_frame, corpus)
-    yield "formats.links_to_frame", partial(aw.formats.links_to_frame, gold)
-    yield "formats.shapes", partial(aw.formats.shapes, gold)
-    yield "prealign", partial(aw.prealign, corpus, progress=False)
-    if len(corpus) <= 200:
-        yield (
-            "prealign: learn from 100",
-            partial(aw.prealign, corpus, learn_from=gold.only(half), progress=False),
-        )
-    yield (
-        "aligners.symmetrize",
-        partial(aw.aligners.symmetrize, ours.table, gold.table, "grow-diag-final-and"),
-    )
-    yield "score", partial(aw.score, ours, gold)
-    yield "score: coarse", partial(aw.score, ours, gold, coarse=True)
-    yield "corpus.scores", corpus.scores
-    yield "corpus: slice and join", lambda: corpus[::2] + corpus[1::2]
-    yield "save", partial(corpus.save, "copy.alignwidget")
-    yield "open", partial(aw.open, "a.alignwidget")
-    yield "edit and undo, stored", partial(edit_and_undo, corpus)
-    yield "screen: Editor", lambda: opened(aw.Editor(corpus, start_from="prealignment"))
-    yield (
-        "screen: review",
-        lambda: opened(aw.review(corpus, start_from="prealignment", gold="gold", learn=False)),
-    )
-    yield "screen: explore", lambda: opened(aw.explore(corpus, corpus.scores()))
-    yield "views.paired_chart", lambda: aw.views.paired_chart(corpus, start_from="prealignment", gold="gold")
-    yield (
-        "teaching.Lesson.from_corpus",
-        partial(
-            aw.teaching.Lesson.from_corpus,
-            corpus,
-            "Lesson",
-            pairs=range(20),
-            start_from="prealignment",
-            planted=5,
-        ),
-    )
-    yield "teaching.assign", partial(aw.teaching.assign, corpus, list("ABCD"), files=20)
-    for name, job in analysis_speed.jobs(corpus):
-        if "scipy" not in name:
-            yield f"analysis: {name}", job
-    for command in COMMANDS:
+def jobs(subject):
+    module = import_module(subject)
+    yield from ((name, job) for name, job in module.jobs(aw.open("a.alignwidget")) if "peer" not in name)
+    for command in getattr(module, "COMMANDS", ()):
         line = [sys.executable, "-m", "alignwidget", *command.split()]
-        yield (
-            f"alignwidget {command.split()[0]}",
-            partial(subprocess.run, line, check=True, capture_output=True),
-        )
+        yield f"alignwidget {command}", partial(subprocess.run, line, check=True, stdout=subprocess.DEVNULL)
+
+
+def listening(job, longest):
+    """Do a job, and note the longest wait of a signal that comes every 20 ms."""
+    last = time.perf_counter()
+
+    def tick(*_):
+        nonlocal last
+        longest[0], last = max(longest[0], time.perf_counter() - last), time.perf_counter()
+
+    signal.signal(signal.SIGALRM, tick)
+    signal.setitimer(signal.ITIMER_REAL, 0.02, 0.02)
+    job()
+    tick()
+
+
+def in_fork(job):
+    """Start a process that does a job and ends, and return its id."""
+    sys.stdout.flush()
+    if child := os.fork():
+        return child
+    try:
+        job()
+    except BaseException:
+        traceback.print_exc()
+        os._exit(1)
+    os._exit(0)
 
 
 def measure(job):
-    """Seconds, and the peak megabytes of a forked process that does the job; NaN if it fails."""
-    start = time.perf_counter()
-    if not (child := os.fork()):
-        try:
-            job()
-        except Exception:
-            traceback.print_exc()
-            os._exit(1)
-        os._exit(0)
-    _, status, usage = os.wait4(child, 0)
-    seconds = np.nan if status else time.perf_counter() - start
-    return seconds, usage.ru_maxrss / (1e6 if sys.platform == "darwin" else 1e6 / 1024)
+    """The figures of a forked process that does the job. It has no seconds if it fails."""
+    deaf, (reading, writing) = np.frombuffer(mmap(-1, 8)), os.pipe()
+    times, said = [time.perf_counter()], b""
+    child = in_fork(lambda: (os.dup2(writing, 2), listening(job, deaf)))
+    os.close(writing)
+    os.set_blocking(reading, False)
+    with open(reading, "rb", buffering=0) as errors:
+        while not (ended := os.wait4(child, os.WNOHANG))[0]:
+            if text := errors.read():
+                times.append(time.perf_counter())
+                said += text
+            time.sleep(0.002)
+        said += errors.read() or b""
+    times.append(time.perf_counter())
+    _, status, usage = ended
+    if status:
+        print(said.decode(errors="replace")[-2_000:], file=sys.stderr)
+    return {
+        "s": np.nan if status else times[-1] - times[0],
+        "MB": usage.ru_maxrss / (1e6 if sys.platform == "darwin" else 1e6 / 1024),
+        "silent": np.diff(times).max(),
+        "deaf": deaf[0],
+    }
+
+
+def run_subject(subject, size, words, results):
+    for name, job in jobs(subject):
+        if not words or any(word in f"{subject} {name}" for word in words):
+            before = psutil.Process().memory_info().rss / 1e6
+            row = {"job": name, "pairs": size, "MB before": before} | measure(job)
+            print(
+                "{pairs:>7,} {s:6.2f} s {MB:6,.0f} MB {silent:5.1f} {deaf:5.1f}  {job}".format_map(row),
+                flush=True,
+            )
+            pd.DataFrame([row]).to_csv(results, mode="a", header=not results.exists(), index=False)
+
+
+def untimed(rows):
+    """The public functions and classes that no row names."""
+    named = set(re.findall(r"\w+", " ".join(rows)))
+    rooms = [aw, aw.aligners, aw.aligners.learned, aw.analysis, aw.formats, aw.teaching, aw.views, aw.widgets]
+    public = {name: getattr(room, name) for room in rooms for name in room.__all__}
+    errors = {name for name, each in public.items() if isinstance(each, type) and issubclass(each, Exception)}
+    return sorted({name for name, each in public.items() if callable(each)} - errors - named)
 
 
 def main():
-    parser = argparse.ArgumentParser(description=__doc__)
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("words", nargs="*")
     parser.add_argument("--sizes", type=int, nargs="+", default=[200, 20_000, 200_000])
+    parser.add_argument("--csv", type=Path, help="Also write every row to this file.")
     options = parser.parse_args()
     warnings.simplefilter("ignore")
-    rows = {}
-    for size in options.sizes:
-        with tempfile.TemporaryDirectory() as folder, chdir(folder):
-            measure(partial(prepare, size))
-            chosen = [
-                (name, job)
-                for name, job in jobs(aw.open("a.alignwidget"))
-                if not options.words or any(word in name for word in options.words)
-            ]
-            print(f"{size:,} pairs: {psutil.Process().memory_info().rss / 1e6:,.0f} MB before any job")
-            for name, job in chosen:
-                seconds, megabytes = measure(job)
-                rows.setdefault(name, {}).update({f"{size:,}: s": seconds, f"{size:,}: MB": round(megabytes)})
-                print(f"  {name}: {seconds:.2f} s, {megabytes:,.0f} MB", file=sys.stderr, flush=True)
-    table = pd.DataFrame.from_dict(rows, orient="index")
-    print(table.round(2).to_string())
+    print("  pairs    time      peak silent deaf  job")
+    with tempfile.TemporaryDirectory() as scratch:
+        results, failed = Path(scratch, "rows.csv"), 0
+        for size in options.sizes:
+            with tempfile.TemporaryDirectory() as folder, chdir(folder):
+                measure(partial(prepare, size))
+                # A fork for each subject too, so that none inherits another's imports and memory.
+                for subject in [each for each in SUBJECTS if each in options.words] or SUBJECTS:
+                    failed |= os.waitpid(
+                        in_fork(partial(run_subject, subject, size, options.words, results)), 0
+                    )[1]
+        rows = pd.read_csv(results)
+    if options.csv:
+        rows.round(3).to_csv(options.csv, index=False)
+    table = rows.pivot_table(["s", "MB"], "job", "pairs", sort=False)
+    print(table.sort_values(("s", max(options.sizes)), ascending=False).round(2).to_string())
+    if not options.words:
+        print("Not timed:", ", ".join(untimed(rows.job)) or "nothing")
+    if failed or rows.s.isna().any():
+        sys.exit("Some jobs failed.")
 
 
 if __name__ == "__main__":

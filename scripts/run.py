@@ -38,9 +38,10 @@ def install(*requirements: str) -> None:
 
 
 def install_for_development() -> None:
-    install("--editable", ".[dask,tokenize]", "--group", "test", "--group", "lint")
+    # The tests start many processes, and each would compile its libraries anew where it may not cache them.
+    install("--compile-bytecode", "--editable", ".[dask,tokenize]", "--group", "test", "--group", "lint")
     run("python", "-m", "pip", "install", "--quiet", TORCH)
-    install("--editable", ".[neural]")
+    install("--compile-bytecode", "--editable", ".[neural]")
     run("npm", "ci", "--silent", cwd=ROOT / "js")
 
 

@@ -5,59 +5,35 @@ from pathlib import Path
 from typing import Any
 
 import click
-import numpy as np
 
+from alignwidget import store
+from alignwidget.aligners.destinations import check_destinations
+from alignwidget.core.corpus import Corpus
 from alignwidget.core.errors import InputError, notify
-from alignwidget.core.marks import Origin, Status
 from alignwidget.formats import registry
-from alignwidget.formats.content import Content, Options, Side, content_of, to_corpus
+from alignwidget.formats.content import Content, Options, Side, content_of
 from alignwidget.formats.losses import Possible, Reshape
 from alignwidget.formats.messages import flags
-from alignwidget.formats.reading import Parsed, read_text, with_tokens
+from alignwidget.formats.reading import Parsed, frame_of, read_text, with_tokens
 from alignwidget.formats.writing import text_files, write_content
 
+from . import projects
 from .file_options import BASE, FILE, FORMAT, SIDE, Inputs, input_options, notes_on_success
 
-_PROJECT = ".alignwidget"
 _FORMATS = "\b\nFormats:\n" + "\n".join(
     f"  {name:<11} {format.summary}" for name, format in sorted(registry.FORMATS.items())
 )
 
 
-def _from_project(path: Path, layer: str | None) -> Content:
-    from alignwidget import store
-
-    corpus = store.open(path)
-    if layer is None and len(corpus.layers) < 2:
-        return content_of(corpus, *(corpus[name] for name in corpus.layers))
-    if layer is None or layer not in corpus:
-        raise InputError(f"choose one of its layers with --layer: {', '.join(corpus.layers)}", path)
-    return content_of(corpus, corpus[layer])
-
-
-def _to_project(content: Content, path: Path, layer: str) -> None:
-    corpus = to_corpus(content, layer)
-    if layer == "prealignment" and layer in corpus:  # an aligner's links wait to be confirmed
-        table = corpus[layer].table
-        table = replace(
-            table,
-            status=np.where(table.usable, np.int8(Status.PROPOSED.code), table.status),
-            origin=np.full_like(table.origin, Origin.PROPOSED.code),
-        )
-        words = table.where(table.is_word)
-        scored = words.n_links and ((words.probability >= 0) & (words.probability <= 1)).all()
-        extras = {"candidates": words, "threshold": float(words.probability.min())} if scored else {}
-        corpus[layer] = corpus[layer].replace(table=table, **extras)
-    corpus.save(path)
-
-
-def _read(path: Path, format: str | None, inputs: Inputs, **how: Any) -> Content:
+def _read(path: Path, format: str | None, inputs: Inputs, project: Corpus | None, **how: Any) -> Content:
     options = replace(inputs.options, **how)
     if inputs.text is None and inputs.target:
         return read_text(path, inputs.target, format, inputs.encoding, options)
     if inputs.sentences is None:
         parsed = Parsed.open(path, format, inputs.encoding, replace(options, links=True))
-        return parsed.content if parsed.content.table is None else parsed.fit()
+        if parsed.content.table is None:
+            return parsed.content
+        return parsed.fit(None if project is None else frame_of(content_of(project), str(project.path)))
     links = inputs.links(path, format, **how).fit(inputs.frame)
     return replace(links, metadata=inputs.sentences.metadata, attributes=inputs.sentences.attributes)
 
@@ -78,6 +54,7 @@ def _read(path: Path, format: str | None, inputs: Inputs, **how: Any) -> Content
     "--tokenize", nargs=2, metavar="LANG LANG", help="Tokenise raw text, as in: zh en. Use - to skip a side."
 )
 @click.option("--layer", metavar="NAME", help="The layer to take from a project file, or to make in one.")
+@click.option("--overwrite", is_flag=True, help="Replace that layer, if the project has it already.")
 @click.option("--reshape", type=click.Choice(["add", "drop"]), help="How to reach the shape that OUT needs.")
 @click.option("--possible", type=click.Choice(["sure", "drop"]), help="What to do with possible links.")
 @click.option("--scores", is_flag=True, help="Write each link's score or probability.")
@@ -95,6 +72,7 @@ def command(
     first: Side | None,
     tokenize: tuple[str, str] | None,
     layer: str | None,
+    overwrite: bool,
     reshape: Reshape | None,
     possible: Possible | None,
     scores: bool,
@@ -105,22 +83,24 @@ def command(
 ) -> None:
     """Convert IN to another format, and write it to OUT in UTF-8.
 
-    Either may be a project file (.alignwidget). What OUT cannot hold is counted in a note. If links would
-    be added or dropped, nothing is written until you choose how, with --reshape or --possible.
+    Either may be a project file (.alignwidget); one that exists gains a layer. What OUT cannot hold is
+    counted in a note. If links would be added or dropped, nothing is written until you choose how,
+    with --reshape or --possible.
     """
     inputs = Inputs(**shared, talp=from_ == "talp")
+    project = to is None and out.suffix == projects.SUFFIX
+    existing = store.open(out) if project and out.exists() and out.stat().st_size else None
     with notes_on_success():
         with flags(format="from"):
             content = (
-                _from_project(path, layer)
-                if path.suffix == _PROJECT
-                else _read(path, from_, inputs, base=base, first=first)
+                projects.take_layer(path, layer)
+                if path.suffix == projects.SUFFIX
+                else _read(path, from_, inputs, existing, base=base, first=first)
             )
             if tokenize and content.text is None:
                 raise click.UsageError("--tokenize is for raw text, and IN holds links.")
             if tokenize:
                 content = with_tokens(content, [None if each == "-" else each for each in tokenize])
-        project = to is None and out.suffix == _PROJECT
         format = registry.for_output(out, to, "fast-align" if content.table is None else "pharaoh")
         if content.text is None and (project or write_text):
             raise InputError("the file holds no text to write. Give --text FILE.", path)
@@ -133,10 +113,14 @@ def command(
                 raise click.UsageError(
                     "A project file holds the text and the links as they are: leave out the options for OUT."
                 )
-            _to_project(content, out, layer or "gold")
+            projects.put_layer(content, out, existing, layer or "gold", overwrite=overwrite)
             return
         if content.table is None and not (format.text or format.text_beside):
             raise InputError(f"the file holds text but no links, and {format.name} holds only links.", path)
+        if not format.text or inputs.target:  # else OUT holds all that the text did
+            check_destinations([out], [inputs.text, inputs.target, *(inputs.tokens or ())])
+        if write_text:
+            check_destinations(write_text, [path] if content.table is not None else [])
         with flags("to-", format="to"):
             write_content(
                 content,

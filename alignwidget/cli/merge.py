@@ -16,7 +16,7 @@ def command(projects: tuple[Path, ...], output: Path, combine: bool, overwrite: 
     """Merge several annotators' project files into one.
 
     The files must have the same text. A layer that differs between them is kept once for each file:
-    the layer annotator of maria.alignwidget becomes annotator.maria.
+    the layer annotator of A.alignwidget becomes annotator.A.
     """
     corpus = merge(projects, combine=combine)
     corpus.save(output, overwrite=overwrite)

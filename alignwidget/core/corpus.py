@@ -2,6 +2,7 @@
 
 import json
 import logging
+import os
 import threading
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
@@ -12,10 +13,11 @@ import numpy as np
 from .alignment import Alignment
 from .edits import Edit
 from .errors import ConflictError, InputError, notify
-from .events import Edited, Event, Journal, Replaced, Shelf
+from .events import Edited, Event, Journal, Part, Replaced, Shelf
 from .files import PathLike
 from .layer import Layer
 from .log import Log
+from .numbering import choose, position
 from .ragged import Bools, Ints
 from .scheme import DEFAULT_SCHEME, Scheme
 from .scores import WORK_WEIGHT, score_pairs
@@ -79,6 +81,18 @@ class Corpus:
         self._commit(Replaced("scheme", "", Scheme.preset(scheme) if isinstance(scheme, str) else scheme))
 
     @property
+    def parts(self) -> dict[tuple[Part, str], Any]:
+        """All that the corpus holds beside its text and its log, by kind and name."""
+        shelves: dict[Part, Mapping[str, Any]] = {
+            "scheme": {"": self.scheme},
+            "layer": self._layers,
+            "metadata": self.metadata,
+            "attribute": self.attributes,
+            "document": self.documents,
+        }
+        return {(part, name): value for part, shelf in shelves.items() for name, value in shelf.items()}
+
+    @property
     def log(self) -> Log:
         """Every edit so far."""
         return self.journal.log if self.journal else self._log
@@ -109,22 +123,27 @@ class Corpus:
                 raise KeyError(f"there is no layer {key!r}; this corpus has {list(self._layers)}")
             return self._layers[key]
         if isinstance(key, int | np.integer):
-            return Alignment(self.source[int(key)], self.target[int(key)])
+            pair = position(len(self), int(key))
+            return Alignment(self.source[pair], self.target[pair])
         from .subsets import take
 
-        return take(self, np.arange(len(self))[key])
+        return take(self, choose(len(self), key))
 
     def __add__(self, other: "Corpus") -> "Corpus":
         from .subsets import concatenate
 
         return concatenate(self, other)
 
-    def __setitem__(self, name: str, layer: Layer | Iterable[Alignment]) -> None:
+    def __setitem__(self, name: str, layer: Layer | Iterable[Alignment | None]) -> None:
         if not isinstance(name, str) or not name:
             raise InputError(
                 f"a layer's name is a non-empty string, not {name!r}; to edit, use corpus[name][n]"
             )
-        layer = layer if isinstance(layer, Layer) else Layer.from_alignments(layer)
+        if isinstance(layer, str | os.PathLike):
+            raise TypeError(f"assign a layer, such as read_links({os.fspath(layer)!r}, corpus), not its name")
+        if not isinstance(layer, Layer):
+            absent = Layer(self.source, self.target).state
+            layer = Layer.from_alignments(absent(k) if each is None else each for k, each in enumerate(layer))
         check_same_text(self, layer, f"the corpus and layer {name!r}")
         if (outside := layer.table.outside(self.source.lengths, self.target.lengths)).any():
             layer.state(int(layer.table.pair[outside.argmax()]))  # raises, naming the link
@@ -166,14 +185,14 @@ class Corpus:
             step = Step(layer=layer, **{"who": self.who, **how})
             start = self[start_from] if isinstance(start_from, str) else start_from
             for pair, edit in edits.items():
-                step.apply(self[layer], self[layer]._position(pair), edit, start)
+                step.apply(self[layer], position(len(self), pair), edit, start)
             if step.changes:
                 self._commit(step.event)
 
     def visit(self, layer: str, pair: int, **how: Any) -> None:
         """Log that a pair was open. The other arguments are those of `edit`."""
-        step = Step(layer=layer, kind="view", **{"who": self.who, **how})
-        step.record(self[layer]._position(pair), Edit("view"))
+        step = Step(layer=self[layer].name or layer, kind="view", **{"who": self.who, **how})
+        step.record(position(len(self), pair), Edit("view"))
         self._commit(step.event)
 
     def undo(self, layer: str, **how: Any) -> list[int]:
@@ -187,7 +206,7 @@ class Corpus:
     def _revert(self, layer: str, kind: Literal["undo", "redo"], how: Mapping[str, Any]) -> list[int]:
         with self.lock:
             self.refresh()
-            step = Step(layer=layer, kind=kind, **{"who": self.who, **how})
+            step = Step(layer=self[layer].name or layer, kind=kind, **{"who": self.who, **how})
             for change in self.log.next_to_revert(layer, kind):
                 assert change.pair is not None
                 before = step.states.get(change.pair) or self[layer].state(change.pair)
@@ -290,6 +309,12 @@ class Corpus:
         with self.lock:
             if self.journal:
                 self.journal.close()
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """A copy, or a corpus that is sent to another process, has no log, no file and no listeners."""
+        from .subsets import from_parts
+
+        return from_parts, (self.source, self.target, self.parts)
 
     def __enter__(self) -> Self:
         return self

@@ -2,7 +2,7 @@
 
 import dataclasses
 import threading
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from types import MappingProxyType
 from typing import TYPE_CHECKING, Any, NamedTuple, overload
 
@@ -12,6 +12,7 @@ from .alignment import Alignment
 from .edits import Edit
 from .errors import InputError
 from .marks import Cell, Origin, Status
+from .numbering import choose, position
 from .ragged import Bools, Ints
 from .table import LinkTable
 from .text import Text
@@ -71,6 +72,9 @@ class Layer:
     def from_alignments(alignments: Iterable[Alignment]) -> "Layer":
         """Build from one `Alignment` for each pair."""
         pairs = list(alignments)
+        for pair in pairs:
+            if not isinstance(pair, Alignment):
+                raise TypeError(f"a layer holds Alignment objects, not {type(pair).__name__}")
         return Layer(
             Text.from_sentences(pair.source for pair in pairs),
             Text.from_sentences(pair.target for pair in pairs),
@@ -100,11 +104,13 @@ class Layer:
 
     def has_status(self, *statuses: str) -> Bools:
         """Which pairs have one of these statuses, as in `layer.has_status("done")`."""
+        if unknown := set(statuses) - set(Status):
+            raise InputError(f"there is no status {min(unknown)!r}; the statuses are {', '.join(Status)}")
         return np.isin(self._status, [Status(status).code for status in statuses])
 
     def state(self, pair: int) -> Alignment:
         """Like `layer[pair]`, but an absent pair comes as a blank `Alignment` with the status absent."""
-        pair = self._position(pair)
+        pair = position(len(self), pair)
         with self._lock:
             if pair in self._edited:
                 return self._edited[pair]
@@ -138,20 +144,17 @@ class Layer:
             candidates=self.candidates and self.candidates.take(pairs),
         )
 
-    def only(self, pairs: Bools) -> "Layer":
-        """A copy in which all but the chosen pairs are absent."""
-        table = self.table.where(pairs[self.table.pair])
+    def only(self, pairs: Bools | Ints | Sequence[int]) -> "Layer":
+        """A copy in which all pairs are absent but those chosen, by a mask or by their numbers."""
+        mask = np.zeros(len(self), bool)
+        mask[choose(len(self), pairs)] = True
+        table = self.table.where(mask[self.table.pair])
         return self.replace(
             table=dataclasses.replace(
-                table, status=np.where(pairs, table.status, np.int8(Status.ABSENT.code))
+                table, status=np.where(mask, table.status, np.int8(Status.ABSENT.code))
             ),
-            notes={k: notes for k, notes in self.notes.items() if pairs[k]},
+            notes={k: notes for k, notes in self.notes.items() if mask[k]},
         )
-
-    def _position(self, pair: int) -> int:
-        if not -len(self) <= pair < len(self):
-            raise IndexError(f"there is no pair {pair}: the corpus has {len(self):,}, numbered from 0")
-        return range(len(self))[pair]
 
     def _put(self, pair: int, state: Alignment) -> None:
         with self._lock:
@@ -164,11 +167,11 @@ class Layer:
     @overload
     def __getitem__(self, pair: int) -> Alignment | None: ...
     @overload
-    def __getitem__(self, pair: slice) -> "Layer": ...
-    def __getitem__(self, pair: int | slice) -> "Alignment | Layer | None":
-        if isinstance(pair, slice):
-            return self.take(np.arange(len(self))[pair])
-        state = self.state(pair)
+    def __getitem__(self, pair: slice | Sequence[int] | Ints | Bools) -> "Layer": ...
+    def __getitem__(self, pair: Any) -> "Alignment | Layer | None":
+        if not isinstance(pair, int | np.integer):
+            return self.take(choose(len(self), pair))
+        state = self.state(int(pair))
         return None if state.status is Status.ABSENT else state
 
     def __setitem__(self, pair: int, alignment: Alignment | None) -> None:
@@ -180,7 +183,7 @@ class Layer:
         if (alignment.source, alignment.target) != (before.source, before.target):
             raise InputError(f"these tokens are not those of pair {pair}, {' '.join(before.source)!r}")
         if self.name is None:
-            self._put(self._position(pair), alignment)
+            self._put(position(len(self), pair), alignment)
         elif self._corpus is None:
             raise InputError(f"layer {self.name!r} was replaced or deleted; take it from the corpus again")
         else:

@@ -26,10 +26,15 @@ def bar(what: str, total: int | None = None, *, unit: str = "steps", shown: bool
     """A bar to use in a `with` block, and to move with `update(n)`."""
     from tqdm import tqdm
 
-    hidden = not shown or _QUIET.get()
-    # A notebook gets each redraw as a message, and Jupyter drops those that come too fast.
     return tqdm(
-        desc=what, total=total, unit=f" {unit}", disable=hidden, delay=1, mininterval=0.25, leave=False
+        desc=what,
+        total=total,
+        unit=f" {unit}",
+        disable=not shown or _QUIET.get(),
+        delay=1,
+        leave=False,
+        mininterval=0.25,  # a notebook gets each redraw as a message
+        position=0,  # and cannot move the cursor, so a bar within another shares its line
     )
 
 

@@ -1,10 +1,24 @@
-"""New corpora from parts of others. They are copies: no log, no project file and no documents."""
+"""New corpora from parts of others. They are copies, with no log and no project file."""
+
+from collections.abc import Mapping
+from typing import Any
 
 from .corpus import Corpus
+from .events import Part, Replaced
 from .layer import Layer
 from .ragged import Ints
 from .table import LinkTable
 from .text import Text
+
+
+def from_parts(source: Text, target: Text, parts: Mapping[tuple[Part, str], Any]) -> Corpus:
+    """A corpus like the one whose `parts` these are."""
+    corpus = Corpus(source, target)
+    for (part, name), value in parts.items():
+        corpus.absorb(
+            Replaced(part, name, value.replace(source=source, target=target) if part == "layer" else value)
+        )
+    return corpus
 
 
 def take(corpus: Corpus, pairs: Ints) -> Corpus:

@@ -5,7 +5,6 @@ from .frames import from_frame as from_frame
 from .frames import links_from_frame as links_from_frame
 from .frames import links_to_frame as links_to_frame
 from .frames import to_frame as to_frame
-from .messages import flags as flags
 from .reading import read as read
 from .reading import read_links as read_links
 from .registry import FORMATS as FORMATS

@@ -121,7 +121,7 @@ def write(content: Content, path: Path, options: Options) -> Files:
     sheet = workbook.create_sheet("pairs")
     sheet.freeze_panes = "A2"
 
-    def cell(value: object) -> Any:
+    def cell(value: Any) -> Any:
         made = openpyxl.cell.WriteOnlyCell(sheet, value)
         if isinstance(value, str):  # text, also when it starts with =, and also after someone edits it
             made.data_type, made.number_format = "s", "@"

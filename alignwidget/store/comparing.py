@@ -15,7 +15,6 @@ from alignwidget.core.text import Text
 
 from .database import to_json
 from .log import StoredLog
-from .parts import parts_of
 
 EDITS = ("do", "undo", "redo")
 
@@ -67,7 +66,7 @@ class Version:
         entries = log.rows() if isinstance(log, StoredLog) else ((c.step, c.kind, c.layer) for c in log)
         for step, kind, layer, *_ in entries:
             steps[layer][step] = kind
-        return cls(parts_of(corpus), dict(steps))
+        return cls(corpus.parts, dict(steps))
 
     def news(self, other: "Version", layer: str) -> set[str]:
         """The kinds of our steps on a layer that `other` has not seen."""

@@ -38,7 +38,7 @@ class _File:
 def merge(paths: Iterable[PathLike] | Mapping[str, PathLike], *, combine: bool = False) -> Corpus:
     """Merge project files with the same text into a new corpus, which has no file until you save it.
 
-    A layer that went different ways is kept once for each file, as `annotator.maria` for `maria.alignwidget`.
+    A layer that went different ways is kept once for each file, as `annotator.A` for `A.alignwidget`.
     Pass a dict of paths to choose the labels. With `combine`, such a layer is also joined under its own
     name, for annotators who divided the pairs among them. Logs and casebooks are merged too.
     """

@@ -10,7 +10,6 @@ from typing import Any, Self, get_args
 import numpy as np
 
 from alignwidget.core.alignment import Alignment
-from alignwidget.core.corpus import Corpus
 from alignwidget.core.events import Part, Replaced
 from alignwidget.core.layer import Layer, Notes
 from alignwidget.core.marks import Status
@@ -22,18 +21,6 @@ from .blocks import PAIRS_PER_BLOCK, check_links, read_links, read_text, require
 from .database import checksum, to_json
 
 SIDES = ("source", "target")
-
-
-def parts_of(corpus: Corpus) -> dict[tuple[Part, str], Any]:
-    """All that a corpus holds beside its text and its log, by kind and name."""
-    shelves: dict[Part, Mapping[str, Any]] = {
-        "scheme": {"": corpus.scheme},
-        "layer": {name: corpus[name] for name in corpus.layers},
-        "metadata": corpus.metadata,
-        "attribute": corpus.attributes,
-        "document": corpus.documents,
-    }
-    return {(part, name): value for part, shelf in shelves.items() for name, value in shelf.items()}
 
 
 def _write_row(db: Connection, kind: str, name: str, value: object) -> None:

@@ -19,7 +19,7 @@ from .comparing import EDITS, Version, is_blank, same
 from .database import UnusableError, check_writable, creating, transaction
 from .journal import Commit, FileJournal, describe, load, locate
 from .log import append_rows, rows_of
-from .parts import Parts, parts_of
+from .parts import Parts
 
 _REMEDY = "Choose another name, or replace the file with overwrite=True (--overwrite in a command)."
 # The stamps of the files that each corpus has written. It may replace them until someone else writes.
@@ -140,7 +140,7 @@ def _write(
     with ExitStack() as lock, atomic_path(file, project=True) as scratch:
         with creating(scratch, file) as db:
             parts.write_text(db)
-            for (part, name), value in progress(parts_of(corpus).items(), "Saving"):
+            for (part, name), value in progress(corpus.parts.items(), "Saving"):
                 parts.write(db, part, name, value)
             rows = progress(rows_of(log), "Saving the log", total=len(log))
             head = Commit.add(db, "save", "", append_rows(db, rows), stamp)
@@ -159,7 +159,7 @@ def _write(
 
 def _adopt(corpus: Corpus, stored: Corpus) -> None:
     """Bring a corpus up to a file that has gone further."""
-    ours, theirs = parts_of(corpus), parts_of(stored)
+    ours, theirs = corpus.parts, stored.parts
     for part, name in ours | theirs:
         old, new = ours.get((part, name)), theirs.get((part, name))
         if old is None or new is None or not same(part, old, new):

@@ -15,6 +15,7 @@ from alignwidget.core.errors import InputError, notify
 from alignwidget.core.files import PathLike
 from alignwidget.core.layer import Layer
 from alignwidget.core.marks import Cell, Origin, Status
+from alignwidget.core.numbering import choose
 from alignwidget.core.scheme import DEFAULT_SCHEME, Scheme
 from alignwidget.core.scores import score
 from alignwidget.core.shapes import reshape
@@ -98,7 +99,7 @@ class Lesson:
             pairs = (done & (corpus.source.lengths > 0) & (corpus.target.lengths > 0)).nonzero()[0]
         elif hasattr(pairs, "columns"):
             pairs = pairs["pair"]  # type: ignore[index]
-        chosen = list(dict.fromkeys(map(answers._position, pairs)))  # type: ignore[arg-type]
+        chosen = list(dict.fromkeys(choose(len(answers), list(pairs)).tolist()))
         if len(chosen) > MAX_PAIRS:
             raise InputError(
                 f"a lesson has at most {MAX_PAIRS:,} pairs, not {len(chosen):,}; choose with pairs="

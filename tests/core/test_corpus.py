@@ -1,8 +1,12 @@
+import copy
+import pickle
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from strategies import alignments, versions
 
+import alignwidget as aw
 from alignwidget import Alignment, Corpus, Edit, InputError, Layer, score
 from alignwidget.core.marks import Mark
 
@@ -90,3 +94,50 @@ def test_joining_and_slicing_keep_layers_metadata_and_attributes(corpus):
     assert list(both["pre"]) == [corpus["pre"][1], None]
     assert both.metadata["genre"] == ("web", None)
     assert list(both.attributes["pos"][0]) == [("D", "N"), ("_",)]
+
+
+def partly_aligned():
+    corpus = aw.Corpus(["a", "b", "c"], ["x", "y", "z"], scheme="ldc-arabic")
+    corpus["gold"] = [corpus[0].link(0, 0), None, corpus[2]]
+    return corpus
+
+
+@pytest.mark.parametrize("key", [[0, 1], range(2), [-3, -2], [True, True, False], slice(2)], ids=repr)
+def test_a_corpus_and_a_layer_take_the_same_choices_of_pairs(key):
+    corpus = partly_aligned()
+    expected = [corpus[0].link(0, 0), None]
+    assert list(corpus[key]["gold"]) == list(corpus["gold"][key]) == expected
+    assert list(corpus["gold"].only(key)) == [*expected, None]
+
+
+@pytest.mark.parametrize(
+    ("slip", "message"),
+    [
+        (lambda corpus: corpus[3], "no pair 3"),
+        (lambda corpus: corpus[[0, 7]], "no pair 7"),
+        (lambda corpus: corpus["gold"]["0"], "chosen by a number"),
+        (lambda corpus: corpus.undo("glod"), "no layer 'glod'"),
+        (lambda corpus: corpus["gold"].has_status("finished"), "the statuses are"),
+        (lambda corpus: corpus.__setitem__("other", "news.links"), "read_links"),
+        (lambda corpus: corpus.scores(layers="gold", work_weight=-1), "from 0 up"),
+    ],
+)
+def test_a_slip_is_named(slip, message):
+    with pytest.raises((LookupError, TypeError, aw.InputError), match=message):
+        slip(partly_aligned())
+
+
+@pytest.mark.parametrize("duplicate", [copy.copy, copy.deepcopy, lambda x: pickle.loads(pickle.dumps(x))])
+def test_a_copy_of_a_corpus_is_whole_and_goes_its_own_way(duplicate, tmp_path):
+    corpus = partly_aligned()
+    corpus.metadata["genre"], corpus.documents["note"] = list("pqr"), {"a": 1}
+    corpus.save(tmp_path / "project", keep_open=True)
+    other = duplicate(corpus)
+    assert (other.scheme, other.metadata, other.documents) == (
+        corpus.scheme,
+        corpus.metadata,
+        corpus.documents,
+    )
+    other["gold"][0] = None
+    assert list(other["gold"]) == [None, None, corpus[2]]
+    assert corpus["gold"][0] == aw.open(tmp_path / "project")["gold"][0] == corpus[0].link(0, 0)

@@ -131,6 +131,24 @@ def test_a_project_is_made_and_a_layer_taken_from_it(file, run):
     assert "would destroy" in refusal(run("convert", "l", "p.alignwidget", "--to", "pharaoh"))
 
 
+def test_a_project_gains_a_layer_and_loses_none(file, run):
+    run("convert", file("l", "0-1\n"), "p.alignwidget", "--text", file("t", TEXT), "--layer", "A")
+    command = ["convert", file("g", "1-2 2-1\n"), "p.alignwidget"]
+    assert [run(*command).exit_code, run(*command).exit_code] == [0, 0]
+    assert "--overwrite" in refusal(run(*command, "--layer", "A"))
+    assert "different text" in refusal(run(*command, "--layer", "B", "--text", file("u", "a b ||| x y\n")))
+    corpus = aw.open("p.alignwidget")
+    assert {name: corpus[name][0].to_pharaoh() for name in corpus.layers} == {"A": "0-1", "gold": "0-1 1-0"}
+    run(*command, "--layer", "A", "--overwrite")
+    assert aw.open("p.alignwidget")["A"][0] == corpus["gold"][0]
+
+
+def test_convert_does_not_write_links_over_their_text(file, run):
+    assert "is an input" in refusal(run("convert", file("l", "0-1\n"), "t", "--text", file("t", TEXT)))
+    assert "is an input" in refusal(run("convert", "l", "o", "--text", "t", "--write-text", "l", "x"))
+    assert (Path("t").read_text(), Path("l").read_text()) == (TEXT, "0-1\n")
+
+
 def test_links_made_into_a_prealignment_wait_to_be_confirmed(file, run):
     links = file("l", "0-1:0.75 1-0:0.5\n")
     run("convert", links, "p.alignwidget", "--text", file("t", TEXT), "--layer", "prealignment")

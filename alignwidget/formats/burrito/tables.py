@@ -39,7 +39,7 @@ def table_paths(path: Path) -> list[Path]:
 def _column(cells: "pd.Series[str]") -> tuple[list[str], Ints]:
     """The different values of a column, without outer spaces, and the code of each cell."""
     codes, values = cells.factorize()
-    words = [word.strip(" ") for word in values.tolist()]
+    words = [str(word).strip(" ") for word in values.tolist()]
     if words == values.tolist():
         return words, codes
     merged = {word: code for code, word in enumerate(dict.fromkeys(words))}
@@ -98,7 +98,7 @@ def read_table(file: File) -> Tokens:
     for row in np.flatnonzero(sentence < 0)[:1]:
         cause = f"the id {quote(names[row])} is neither BBCCCVVVWWW nor sentence.word"
         raise file.error(f"{cause}. Add a column named sentence, to say where it belongs.", int(lines[row]))
-    keys = pd.Index(list(map(bare, names)), object)
+    keys = pd.Index(list(map(bare, names)), dtype="object")
     for row in np.flatnonzero(keys.duplicated())[:1]:
         earlier = lines[np.argmax(keys == keys[row])]
         cause = f"the id {quote(names[row])} was used on line {earlier} already. Keep one."
