@@ -61,7 +61,7 @@ def figures(corpus, candidates, gold):
 def accuracy(shared, name, models, sizes, whole):
     """A row for each model and number of learned pairs, scored on the gold pairs that were not learned."""
     corpus = load(shared, name)
-    gold, statistics = corpus["gold"], StatisticalModel.train(corpus, progress=False)
+    gold, statistics = corpus["gold"], StatisticalModel.train(corpus)
     labelled, position = np.flatnonzero(gold.table.usable), np.arange(len(corpus))
     pairs = None if whole else labelled
     for model in models:

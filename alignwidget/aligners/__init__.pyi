@@ -1,9 +1,6 @@
-from .decoder import choose_threshold as choose_threshold
+from . import learned as learned
 from .decoder import decode as decode
-from .documents import KVec as KVec
 from .documents import kvec as kvec
 from .heuristics import symmetrize as symmetrize
 from .pipeline import prealign as prealign
-from .statistical.links import PairMatrices as PairMatrices
 from .statistical.model import StatisticalModel as StatisticalModel
-from .workers import Workers as Workers

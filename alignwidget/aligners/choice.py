@@ -22,7 +22,7 @@ class Choice:
     work_weight: float | None = None
 
     def __post_init__(self) -> None:
-        check_goal(**self.goal)
+        check_goal(threshold=self.threshold, **self.goal)
         if self.direction not in (None, "both", "forward", "reverse"):
             raise InputError(f"direction must be both, forward or reverse, not {self.direction!r}")
         if self.symmetrize is not None:
@@ -38,11 +38,10 @@ class Choice:
 
     @property
     def goal(self) -> dict[str, Any]:
-        """The arguments of `decode`."""
+        """The arguments of `choose_threshold`."""
         return {
             "optimize": self.optimize or "f0.5",
             "precision": self.precision,
-            "threshold": self.threshold,
             "work_weight": WORK_WEIGHT if self.work_weight is None else self.work_weight,
         }
 

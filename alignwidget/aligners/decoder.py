@@ -1,5 +1,7 @@
 """From calibrated link probabilities to links. Every aligner ends here."""
 
+from functools import reduce
+from operator import add
 from typing import Any, Literal, get_args
 
 import numpy as np
@@ -8,10 +10,11 @@ from numpy.typing import ArrayLike
 from alignwidget.core.corpus import Corpus
 from alignwidget.core.errors import InputError
 from alignwidget.core.layer import Layer
-from alignwidget.core.scheme import Shape
+from alignwidget.core.scheme import Scheme, Shape
 from alignwidget.core.scores import WORK_WEIGHT
 from alignwidget.core.shapes import reshape
 from alignwidget.core.table import LinkTable
+from alignwidget.core.text import check_same_text
 
 Objective = Literal["f0.5", "f1", "work"]
 
@@ -66,9 +69,27 @@ def choose_threshold(
     return round(float(threshold), 3)
 
 
+def joined(tables: list[LinkTable]) -> LinkTable:
+    """One table after another. Joining them two by two copies no row more than log(n) times."""
+    while len(tables) > 1:
+        tables = [reduce(add, tables[k : k + 2]) for k in range(0, len(tables), 2)]
+    return tables[0]
+
+
+def layer_of(corpus: Corpus, layer: Layer | str, role: str) -> Layer:
+    """The layer that an argument names or is, checked against the corpus's text."""
+    found = corpus[layer] if isinstance(layer, str) else layer
+    if not isinstance(found, Layer):
+        raise TypeError(
+            f"{role} takes a layer or its name, not {type(layer).__name__}; for a file, use aw.read_links"
+        )
+    check_same_text(corpus, found, f"the corpus and the layer given as {role}")
+    return found
+
+
 def decode(
     corpus: Corpus,
-    candidates: LinkTable,
+    candidates: Layer | str | LinkTable,
     *,
     optimize: Objective = "f0.5",
     precision: float | None = None,
@@ -76,16 +97,26 @@ def decode(
     work_weight: float = WORK_WEIGHT,
     shape: Shape | None = None,
 ) -> Layer:
-    """Choose links from `candidates`, in the shape of the corpus's scheme unless `shape` is given.
+    """Choose again from an aligner's links, for another goal or shape, without aligning again.
 
-    A `threshold` is used as it is; otherwise `choose_threshold` picks one.
+    >>> corpus["bolder"] = aw.aligners.decode(corpus, "prealignment", optimize="f1")
+
+    `candidates` is a layer whose links have probabilities, its name, or its `candidates`. The options are
+    those of `prealign`.
     """
     check_goal(optimize, precision, threshold, work_weight)
+    shape = Scheme(shape=shape or corpus.scheme.shape).shape
     info: dict[str, Any] = {}
+    if not isinstance(candidates, LinkTable):
+        layer = layer_of(corpus, candidates, "candidates")
+        info = {key: value for key, value in layer.info.items() if key in ("model", "method")}
+        candidates = layer.candidates or layer.table.where(layer.table.is_word)
+        if not ((candidates.probability >= 0) & (candidates.probability <= 1)).all():
+            raise InputError("this layer has links without a probability, so there is nothing to choose by")
     if threshold is None:
-        info = {"optimize": optimize, "precision": precision, "work_weight": work_weight}
-        threshold = choose_threshold(candidates.probability, **info)
-    shape = shape or corpus.scheme.shape
+        goal: dict[str, Any] = {"optimize": optimize, "precision": precision, "work_weight": work_weight}
+        threshold = choose_threshold(candidates.probability, **goal)
+        info |= goal
     if shape == "groups":
         from .grouping import grouped
 

@@ -1,5 +1,6 @@
 """K-vec (Fung and Church, 1994): a lexicon from two documents that have no sentence alignment."""
 
+import os
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -8,6 +9,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 import numpy as np
 
 from alignwidget.core.errors import InputError
+from alignwidget.core.progress import progress
 from alignwidget.core.ragged import Ints, gather, offsets_of
 
 from .statistical.words import fold
@@ -31,9 +33,15 @@ class _Words(NamedTuple):
     @staticmethod
     def of(document: Document) -> "_Words":
         numbers: dict[str, int] = {}
+        if isinstance(document, os.PathLike):
+            raise TypeError('kvec takes text, not a path: give path.read_text("utf-8")')
         tokens = _TOKEN.findall(document) if isinstance(document, str) else list(document)
         if not all(isinstance(token, str) for token in tokens):
             raise InputError("a document is one string, or one flat list of tokens")
+        if isinstance(document, str) and len(tokens) == 1 and re.search(r"\w[./\\]\w", document):
+            raise InputError(
+                f"{document[:80]!r} is a single token. A document is tokenised text, not the name of a file."
+            )
         folded = {token: numbers.setdefault(fold(token), len(numbers)) for token in dict.fromkeys(tokens)}
         return _Words(list(numbers), np.fromiter(map(folded.__getitem__, tokens), np.int64, len(tokens)))
 
@@ -125,7 +133,7 @@ def kvec(
     in_source, in_target, columns = rows.sum(axis=1), columns.sum(axis=1), columns.T.tocsr()
     found, step = [], max(1, _CELLS // max(1, int(np.count_nonzero(in_target))))
     used = np.flatnonzero(in_source)
-    for chosen in np.split(used, range(step, len(used), step)):
+    for chosen in progress(np.split(used, range(step, len(used), step)), "Comparing words"):
         shared = (rows[chosen] @ columns).tocoo()
         i, j, both = chosen[shared.row], shared.col, shared.data
         expected = in_source[i] * in_target[j] / k

@@ -9,10 +9,12 @@ from alignwidget.core.alignment import Alignment
 from alignwidget.core.errors import InputError
 from alignwidget.core.layer import Layer
 from alignwidget.core.marks import Status
+from alignwidget.core.progress import batches
 from alignwidget.core.table import LinkTable
 from alignwidget.core.text import check_same_text
 from alignwidget.core.tokens import MAX_TOKENS
 
+from .decoder import joined
 from .jit import announcing_compilation, kernel
 
 Heuristic = Literal["intersection", "union", "grow-diag", "grow-diag-final", "grow-diag-final-and"]
@@ -32,22 +34,35 @@ def check_heuristic(method: str) -> None:
 def symmetrize(forward: Layer, reverse: Layer, method: Heuristic = ...) -> Layer: ...
 @overload
 def symmetrize(forward: Alignment, reverse: Alignment, method: Heuristic = ...) -> Alignment: ...
-@overload
-def symmetrize(forward: LinkTable, reverse: LinkTable, method: Heuristic = ...) -> LinkTable: ...
 def symmetrize(forward: Any, reverse: Any, method: Heuristic = "grow-diag-final-and") -> Any:
-    """Combine the two directions of an aligner. Both must have the source first.
+    """Combine the two directions of an aligner: two layers, or two `Alignment`s, both with the source first.
+
+    >>> corpus["both"] = aw.aligners.symmetrize(corpus["forward"], corpus["reverse"], "grow-diag")
 
     A pair that is absent or rejected in either is absent from the result.
     """
-    check_heuristic(method)
-    if isinstance(forward, Alignment):
+    if isinstance(forward, Alignment) and isinstance(reverse, Alignment):
         return symmetrize(Layer.from_alignments([forward]), Layer.from_alignments([reverse]), method)[0]
-    if isinstance(forward, Layer):
-        check_same_text(forward, reverse, "the two directions")
-        table = symmetrize(forward.table, reverse.table, method)
-        return Layer(forward.source, forward.target, table, info={"symmetrize": method})
+    if not (isinstance(forward, Layer) and isinstance(reverse, Layer)):
+        raise TypeError(
+            'symmetrize takes two layers, as in symmetrize(corpus["forward"], corpus["reverse"]), '
+            f"not {type(forward).__name__} and {type(reverse).__name__}"
+        )
+    check_heuristic(method)
+    check_same_text(forward, reverse, "the two directions")
+    table = combine(forward.table, reverse.table, method)
+    return Layer(forward.source, forward.target, table, info={"symmetrize": method})
+
+
+def combine(forward: LinkTable, reverse: LinkTable, method: Heuristic) -> LinkTable:
+    """`symmetrize`, for links whose text need not be known."""
     if forward.n_pairs != reverse.n_pairs:
         raise InputError(f"one direction has {forward.n_pairs:,} pairs and the other {reverse.n_pairs:,}")
+    runs = ((run.start, run.stop) for run in batches(forward.n_pairs, "Symmetrizing"))
+    return joined([_combine(forward.stretch(*run), reverse.stretch(*run), method) for run in runs])
+
+
+def _combine(forward: LinkTable, reverse: LinkTable, method: Heuristic) -> LinkTable:
     usable = forward.usable & reverse.usable
     first, second = (table.where(table.is_word & usable[table.pair]) for table in (forward, reverse))
     status = np.where(usable, Status.PROPOSED.code, Status.ABSENT.code).astype(np.int8)

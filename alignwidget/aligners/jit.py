@@ -2,6 +2,7 @@
 
 # mypy: disable-error-code="no-untyped-call"
 
+import pickle
 import sys
 import zlib
 from collections.abc import Callable, Iterator
@@ -14,7 +15,6 @@ import numba
 from numba.core import event
 from numba.core.caching import FunctionCache
 from numba.core.runtime.nrt import rtsys
-from tqdm import tqdm
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -27,16 +27,25 @@ def _digest(folder: Path) -> str:
     return f"{zlib.crc32(b''.join(sources)):08x}"
 
 
-class _QuickCache(FunctionCache):
-    """Loads a kernel without first importing the compiler's library, and SciPy with it.
-
-    That takes a third of a second, about as long as aligning 3,000 pairs, and only compiling needs it.
-    """
+class _Cache(FunctionCache):
+    """Numba's cache, except that a full disk or a cut file costs a compilation and not the run."""
 
     def load_overload(self, sig: Any, target_context: Any) -> Any:
-        rtsys.initialize(target_context)
-        with self._guard_against_spurious_io_errors():
+        try:
+            if numba.version_info.short > (0, 68):
+                return super().load_overload(sig, target_context)
+            # Numba first imports its compiler's library, and SciPy with it. That takes as long as aligning
+            # 3,000 pairs, and only compiling needs it. Skipping it leans on the insides of known releases.
+            rtsys.initialize(target_context)
             return self._load_overload(sig, target_context)
+        except (OSError, EOFError, pickle.UnpicklingError):
+            with suppress(OSError):
+                self.flush()
+            return None
+
+    def save_overload(self, sig: Any, data: Any) -> None:
+        with suppress(OSError):
+            super().save_overload(sig, data)
 
 
 def kernel(function: Function) -> Function:
@@ -45,10 +54,10 @@ def kernel(function: Function) -> Function:
     # whole folder keeps an upgrade from running stale code that was inlined from another file.
     function.__qualname__ += "_" + _digest(Path(function.__code__.co_filename).parent)
     compiled = _compile(function)
-    # Raised if neither the install folder nor the user's cache folder is writable.
-    with suppress(RuntimeError):
-        # _QuickCache leans on Numba's insides, so later releases get Numba's own cache.
-        compiled._cache = (_QuickCache if numba.version_info.short <= (0, 68) else FunctionCache)(function)
+    try:
+        compiled._cache = _Cache(function)
+    except RuntimeError:  # Neither the install folder nor the user's cache folder is writable.
+        _Announcer.how_often = "in every run: set NUMBA_CACHE_DIR to a folder that can keep the result"
     return cast(Function, compiled)
 
 
@@ -59,11 +68,14 @@ def helper(function: Function) -> Function:
 
 class _Announcer(event.Listener):
     announced = False
+    how_often = "once"
 
     def on_start(self, event: event.Event) -> None:
         if not _Announcer.announced:
             _Announcer.announced = True
-            tqdm.write("Compiling the aligner for this processor (about 10 s, once).", sys.stderr)
+            print(
+                f"Compiling the aligner for this processor (about 10 s, {self.how_often}).", file=sys.stderr
+            )
 
     def on_end(self, event: event.Event) -> None:
         pass

@@ -2,31 +2,27 @@
 
 from collections.abc import Iterable
 from dataclasses import replace
-from functools import reduce
-from operator import add
 from typing import TYPE_CHECKING, Any, Literal
 
-import numpy as np
-
 from alignwidget.core.corpus import Corpus
-from alignwidget.core.errors import InputError, notify
+from alignwidget.core.errors import InputError
 from alignwidget.core.files import PathLike
 from alignwidget.core.layer import Layer
-from alignwidget.core.marks import Status
+from alignwidget.core.progress import quiet
+from alignwidget.core.scheme import Scheme, Shape
 from alignwidget.core.shapes import reshape, surplus
 from alignwidget.core.table import LinkTable
-from alignwidget.core.text import Text
 
-from . import heuristics
+from . import advice, heuristics
 from .choice import Choice
-from .decoder import Objective, choose_threshold, decode
+from .decoder import Objective, choose_threshold, decode, layer_of
+from .destinations import check_destinations
 from .jit import announcing_compilation
 from .saved import SavedRun
-from .statistical.model import Direction, StatisticalModel
+from .statistical.model import Direction, StatisticalModel, corpora
 from .statistical.settings import Method
-from .statistical.shards import MAX_WORDS
 from .word_lists import WordList
-from .workers import Workers, connect, progress_bar
+from .workers import Workers, connect
 
 if TYPE_CHECKING:
     from .learned import Scorer
@@ -34,7 +30,6 @@ if TYPE_CHECKING:
 #: With fewer tokens of training text (about 100 pairs) and no word list, only links this `SAFE` are proposed.
 FEW_TOKENS = 2_000
 SAFE = 0.8
-_SCORED_PAIRS = 256
 
 
 def prealign(
@@ -45,6 +40,7 @@ def prealign(
     precision: float | None = None,
     threshold: float | None = None,
     work_weight: float | None = None,
+    shape: Shape | None = None,
     learn_from: Layer | str | None = None,
     scorer: "Scorer | PathLike | None" = None,
     encoder: PathLike | None = None,
@@ -62,30 +58,44 @@ def prealign(
     scheduler: Any = None,
     progress: bool = True,
 ) -> Layer:
-    """Propose links for every pair, each with its probability, in the shape of the corpus's scheme.
+    """Propose links for every pair, each with its probability.
 
     >>> corpus["prealignment"] = aw.prealign(corpus)
+    >>> corpus["prealignment"] = aw.prealign(corpus, model="neural", learn_from="annotator")
 
-    Args:
+    Most work needs only these:
         model: "statistical", the default, learns from the text alone. "neural" needs the extra of that name.
+        learn_from: a layer, or its name, whose done pairs show what is wanted.
         optimize: the score whose expectation is maximised: "f0.5" (the default), "f1" or "work".
+
+    Choosing links:
         precision: keep only so many links that at least this share is expected to be right.
         threshold: keep the links of at least this probability, instead.
         work_weight: what a wrong link costs where a missing one costs 1. The default is 2.
-        learn_from: a layer, or its name, whose done pairs show what is wanted.
-        scorer: what was learned on another corpus, or the file that `save_scorer` wrote.
-        encoder: a folder or hub name that holds the neural model's encoder.
+        shape: "general", "groups" or "one-to-many". By default, that of the corpus's scheme.
+
+    Help for a small corpus:
         extra: more parallel text in the same languages, to train on and not to align.
-        word_list: known translations: pairs, a dict, or a DataFrame with columns source and target.
+        word_list: known translations: pairs, a dict, a DataFrame with columns source and target, or a file.
+
+    Keeping what was learned:
+        save_model: write the model, the scorer and the options to this file.
+        load_model: align with this model, without training. A file also brings its run's options.
+        train_further: first add this text to the loaded model.
+        save_scorer: write what `learn_from` taught to this file.
+        scorer: that file, or a `Scorer`, to use on another corpus.
+
+    The textbook methods:
         method: "default", "ibm1", "ibm2", "hmm", "fertility", or "classic" (trained apart, then intersected).
         direction: "forward" gives each target token at most one link, and "reverse" each source token.
         symmetrize: combine the two directions' best links by this heuristic, not by probability.
         agreement: whether the directions train each other. By default they do when both are used.
-        load_model: align with this model, without training. A file also brings its run's options.
-        train_further: first add this text to the loaded model.
-        save_model: write the model, the scorer and the options to this file.
-        threads: how many to use; all processors by default. The links do not depend on it.
-        scheduler: a Dask scheduler's address, or a client, to run the shards on.
+
+    Where it runs, which changes no link:
+        threads: how many processors to use; all by default.
+        scheduler: a Dask scheduler's address, cluster or client.
+        encoder: a folder or hub name that holds the neural model's encoder.
+        progress: whether to show bars.
     """
     if not isinstance(corpus, Corpus):
         raise TypeError(f"prealign takes a Corpus, as aw.read returns, not {type(corpus).__name__}")
@@ -99,54 +109,67 @@ def prealign(
         threshold=threshold,
         work_weight=work_weight,
     )
-    helps: dict[str, Any] = {
-        "extra": [extra] if isinstance(extra, Corpus) else list(extra),
-        "word_list": word_list,
-    }
+    check_destinations([save_model, save_scorer])
+    helps: dict[str, Any] = {"extra": corpora(extra), "word_list": word_list}
     saved = _loaded(
         load_model, method, agreement, train_further, bool(helps["extra"]) or word_list is not None
     )
     if saved and not choice.given:
         choice = saved.choice
+    shape = shape or (saved.shape if saved else None)
+    scheme = Scheme(shape=shape or corpus.scheme.shape)
     method = saved.statistics.method if saved else method or "default"
     if method == "classic" and not (choice.one_way or choice.has_goal or choice.symmetrize):
         choice = replace(choice, symmetrize="intersection")
-    reviewed = corpus[learn_from] if isinstance(learn_from, str) else learn_from
+    reviewed = None if learn_from is None else layer_of(corpus, learn_from, "learn_from")
     learned = _scorer(model, scorer, encoder, saved, wanted=reviewed is not None)
     if learned and (choice.one_way or choice.symmetrize or method != "default" or agreement is False):
         raise InputError("a learned scorer reads the default method, trained by agreement in both directions")
     if save_scorer is not None and not learned:
         raise InputError("there is no scorer to save: give reviewed links to learn from")
-    _report_left_out(corpus)
+    advice.report_text(corpus)
+    if choice.precision is not None and reviewed is None and not (learned and learned.learned_pairs):
+        advice.report_borrowed_precision(choice.precision)
+    unchanged = not train_further and reviewed is None and scorer is None and model is None
+    repeated = saved.threshold if saved and unchanged and choice == saved.choice else None
+    fixed = repeated or choice.threshold
 
-    with connect(scheduler, threads) as workers, announcing_compilation():
-        how: dict[str, Any] = {"workers": workers, "progress": progress}
+    with connect(scheduler, threads) as workers, announcing_compilation(), quiet(not progress):
+        if learned and learned.reader and workers.client is None:
+            learned = replace(learned, reader=replace(learned.reader, threads=threads).loaded())
         if saved is None:
             together = False if agreement is None and choice.one_way else agreement
-            statistics = StatisticalModel.train(corpus, method=method, agreement=together, **helps, **how)
-        else:
-            statistics = (
-                saved.statistics.train_further(corpus, **helps, **how) if train_further else saved.statistics
+            statistics = StatisticalModel.train(
+                corpus, method=method, agreement=together, workers=workers, **helps
             )
-        if learned and reviewed is not None:
-            learned = learned.learn(corpus, reviewed, statistics, progress=progress)
-        unchanged = not train_further and reviewed is None and scorer is None and model is None
-        fixed = saved.threshold if saved and unchanged and choice == saved.choice else None
-        if learned:
-            candidates = _scored(corpus, statistics, learned, workers, progress)
-            layer = decode(corpus, candidates, **_at(choice, fixed))
+        elif train_further:
+            statistics = saved.statistics.train_further(corpus, workers=workers, **helps)
         else:
-            few = len(corpus) > 0 and statistics.tokens < FEW_TOKENS and word_list is None
-            layer = _statistical_layer(corpus, statistics, choice, fixed, few, how)
+            statistics = saved.statistics
+        if learned and reviewed is not None:
+            learned = learned.learn(corpus, reviewed, statistics)
+        level: float | None
+        if learned:
+            table, level = _learned_links(corpus, statistics, learned, choice, workers)
+        else:
+            few = len(corpus) > 0 and statistics.tokens < FEW_TOKENS and word_list is None and not repeated
+            table, level = _statistical_links(corpus, statistics, choice, few, workers)
+        # The model would otherwise stay in memory beside both tables of links.
+        run = None if save_model is None else SavedRun(statistics, choice, shape=shape)
+        del statistics, saved
+        if level is None:
+            layer = Layer(corpus.source, corpus.target, reshape(table, scheme.shape))
+        else:
+            layer = decode(corpus, table, threshold=fixed or level, shape=scheme.shape)
 
-    layer.info = {
-        "model": learned.model if learned else "statistical",
-        "method": method,
-        **layer.info,
-        **choice.given,
-    }
-    if save_model is not None:
-        SavedRun(statistics, choice, layer.threshold, learned.to_arrays() if learned else {}).save(save_model)
+    layer.info = {"model": learned.model if learned else "statistical", "method": method}
+    if level is not None and not fixed:
+        layer.info |= choice.goal
+    layer.info |= choice.given | ({"shape": shape} if shape else {})
+    if run and save_model is not None:
+        replace(run, threshold=layer.threshold, scorer=learned.to_arrays() if learned else {}).save(
+            save_model
+        )
     if learned and save_scorer is not None:
         learned.save(save_scorer)
     return layer
@@ -199,76 +222,33 @@ def _scorer(
     return scorer
 
 
-def _report_left_out(corpus: Corpus) -> None:
-    m, n = corpus.source.lengths, corpus.target.lengths
-    if len(empty := np.flatnonzero(m * n == 0)):
-        pairs = "1 pair has" if len(empty) == 1 else f"{len(empty):,} pairs have"
-        notify(f"{pairs} an empty side and so no links; the first is line {empty[0] + 1}")
-    if len(long := np.flatnonzero(np.maximum(m, n) > MAX_WORDS)):
-        notify(
-            f"line {long[0] + 1} has {max(m[long[0]], n[long[0]]):,} words on one side, and the limit is "
-            f"{MAX_WORDS:,} words. Pairs so long ({len(long):,} in all) get no links. Split them."
-        )
-
-
-def _at(choice: Choice, threshold: float | None) -> dict[str, Any]:
-    return choice.goal if threshold is None else {"threshold": threshold}
-
-
-def _statistical_layer(
-    corpus: Corpus,
-    statistics: StatisticalModel,
-    choice: Choice,
-    threshold: float | None,
-    few: bool,
-    how: dict[str, Any],
-) -> Layer:
+def _statistical_links(
+    corpus: Corpus, statistics: StatisticalModel, choice: Choice, few: bool, workers: Workers
+) -> tuple[LinkTable, float | None]:
+    """Candidates and the threshold for the goal; or the links themselves, and None."""
     by_probability = not choice.symmetrize and (choice.has_goal or not choice.one_way)
-    cautious = by_probability and choice.threshold is None and few
     if few:
-        notify(
-            f"{statistics.tokens:,} tokens are too few to learn from, so "
-            f"{'only the safest links are proposed' if cautious else 'many links will be wrong'}. "
-            "Better: the neural model (--model neural), which needs no training text; more parallel text "
-            "(--extra); a word list (--word-list); or a model trained on other text (--load-model)."
-        )
+        advice.report_few_tokens(statistics.tokens, cautious=by_probability and choice.threshold is None)
     if not by_probability:
-        forward, reverse = statistics.best_links(corpus, **how)
+        forward, reverse = statistics.best_links(corpus, workers=workers)
         if choice.symmetrize:
-            table = heuristics.symmetrize(forward, reverse, choice.symmetrize)
-        else:
-            table = forward if choice.direction == "forward" else reverse
-        return Layer(corpus.source, corpus.target, reshape(table, corpus.scheme.shape))
+            return heuristics.combine(forward, reverse, choice.symmetrize), None
+        return forward if choice.direction == "forward" else reverse, None
     direction: Any = choice.direction or "both"
-    candidates = statistics.candidates(corpus, direction=direction, **how)
+    table = statistics.candidates(corpus, direction=direction, workers=workers)
     if choice.one_way:
-        candidates = candidates.where(~surplus(candidates, "target" if direction == "forward" else "source"))
-    if cautious and threshold is None:
-        goal = {name: value for name, value in choice.goal.items() if name != "threshold"}
-        threshold = max(choose_threshold(candidates.probability, **goal), SAFE)
-    return decode(corpus, candidates, **_at(choice, threshold))
+        table = table.where(~surplus(table, "target" if direction == "forward" else "source"))
+    return table, max(choose_threshold(table.probability, **choice.goal), SAFE if few else 0)
 
 
-def _scored(
-    corpus: Corpus, statistics: StatisticalModel, scorer: "Scorer", workers: Workers, progress: bool
-) -> LinkTable:
-    if workers.client is None or not len(corpus):
-        return _score_part((scorer, statistics), (corpus.source, corpus.target), progress)
-    parts = np.split(np.arange(len(corpus)), range(_SCORED_PAIRS, len(corpus), _SCORED_PAIRS))
-    texts = ((corpus.source.take(part), corpus.target.take(part)) for part in parts)
-    tables = []
-    with progress_bar(progress, "Scoring links", len(corpus)) as bar:
-        for table in workers.map(_score_part, (scorer, statistics), texts):
-            tables.append(table)
-            bar.update(table.n_pairs)
-    while len(tables) > 1:  # In pairs, so that no row is copied more than log(n) times.
-        tables = [reduce(add, tables[k : k + 2]) for k in range(0, len(tables), 2)]
-    return tables[0]
+def _learned_links(
+    corpus: Corpus, statistics: StatisticalModel, scorer: "Scorer", choice: Choice, workers: Workers
+) -> tuple[LinkTable, float]:
+    from .learned import spreading
 
-
-def _score_part(
-    models: tuple["Scorer", StatisticalModel], texts: tuple[Text, Text], progress: bool = False
-) -> LinkTable:
-    short = np.flatnonzero(np.maximum(texts[0].lengths, texts[1].lengths) <= MAX_WORDS)
-    table = models[0].candidates(Layer(*texts), models[1], short, progress=progress)
-    return replace(table, status=np.full(table.n_pairs, Status.PROPOSED.code, np.int8))
+    table = spreading.candidates(corpus, statistics, scorer, workers)
+    probability = table.probability
+    # It is nearly sure of the pairs that it learned, and they would make up for doubtful links elsewhere.
+    if choice.precision is not None and (new := ~scorer.knows(corpus)[table.pair]).any():
+        probability = probability[new]
+    return table, choose_threshold(probability, **choice.goal)

@@ -11,7 +11,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from alignwidget.core.errors import InputError
-from alignwidget.core.files import PathLike, atomic_path
+from alignwidget.core.files import PathLike, as_path, atomic_path
+from alignwidget.core.scheme import Shape
 
 from .choice import Choice
 from .statistical.model import StatisticalModel
@@ -32,6 +33,8 @@ class SavedRun:
     threshold: float | None = None
     """The one that `choice` led to."""
     scorer: Mapping[str, NDArray[Any]] = field(default_factory=dict)
+    shape: Shape | None = None
+    """The one that was asked for, if any."""
 
     def save(self, path: PathLike) -> None:
         header = {
@@ -39,6 +42,7 @@ class SavedRun:
             "version": VERSION,
             "choice": self.choice.given,
             "threshold": self.threshold,
+            "shape": self.shape,
         }
         arrays: dict[str, Any] = {"header": as_array(header), **self.statistics.to_arrays()}
         arrays |= {_SCORER + name: array for name, array in self.scorer.items()}
@@ -47,7 +51,7 @@ class SavedRun:
 
     @staticmethod
     def load(path: PathLike) -> "SavedRun":
-        with open(path, "rb") as file:  # noqa: PTH123
+        with as_path(path).open("rb") as file:
             try:
                 with np.lib.npyio.NpzFile(file, allow_pickle=False) as archive:
                     header = json.loads(archive["header"].tobytes())
@@ -63,7 +67,9 @@ class SavedRun:
                 scorer = {
                     name.removeprefix(_SCORER): a for name, a in arrays.items() if name.startswith(_SCORER)
                 }
-                return SavedRun(StatisticalModel.from_arrays(arrays), choice, threshold, scorer)
+                return SavedRun(
+                    StatisticalModel.from_arrays(arrays), choice, threshold, scorer, header.get("shape")
+                )
             except InputError as error:
                 raise InputError(error.cause, path) from error
             except (

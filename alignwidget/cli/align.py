@@ -7,9 +7,13 @@ from typing import Any
 
 import click
 
+from alignwidget.aligners.destinations import check_destinations
 from alignwidget.aligners.word_lists import read_word_list
-from alignwidget.core.errors import InputError
-from alignwidget.formats import flags, read, read_links, write_links
+from alignwidget.core.errors import InputError, notify
+from alignwidget.core.files import as_path
+from alignwidget.core.progress import quiet as without_bars
+from alignwidget.formats import read, read_links, write, write_links
+from alignwidget.formats.messages import flags
 
 from .file_options import BASE, FILE, SIDE
 
@@ -85,6 +89,13 @@ OUTPUT = click.option(
 @click.option("--threads", type=click.IntRange(1), help="The links do not depend on it.  [default: all]")
 @click.option("--scheduler", metavar="ADDRESS", help="Run on this Dask cluster.")
 @click.option("--tokenize", nargs=2, metavar="LANG LANG", help="Tokenise raw text, as `convert` does.")
+@click.option(
+    "--write-text",
+    type=FILE,
+    nargs=2,
+    metavar="SOURCE TARGET",
+    help="Also write the tokens that were aligned.",
+)
 @click.option("--encoding", default="utf-8", show_default=True, help="Of the files that are read.")
 @click.option("-q", "--quiet", is_flag=True, help="Show no progress.")
 def command(
@@ -98,8 +109,8 @@ def command(
     extra: tuple[Path, ...],
     extra_files: tuple[tuple[Path, Path], ...],
     word_list: Path | None,
-    shape: Any,
     tokenize: tuple[str, str] | None,
+    write_text: tuple[Path, Path] | None,
     encoding: str,
     quiet: bool,
     **options: Any,
@@ -107,12 +118,17 @@ def command(
     """Align parallel text and write the links.
 
     TEXT alone has `source ||| target` or two tab-separated columns on each line. With TARGET, it is the
-    source. The output is Pharaoh: zero-based, source first, line N for pair N.
+    source. The output is Pharaoh: zero-based, source first, line N for pair N. If OUT ends in .alignwidget,
+    it is a new project file, for `alignwidget review`.
     """
+    click.get_current_context().with_resource(without_bars(quiet))
+    project = output.suffix == ".alignwidget"
+    if project and as_path(output).exists():
+        raise InputError("this project exists, and may hold work. Choose another name.", output)
     more = [*((path,) for path in extra), *extra_files]
     inputs = [text, target, learn_from, word_list, *(path for files in more for path in files)]
-    check_destinations([output, options["save_model"], options["save_scorer"]], inputs)
-    check_destinations([output], [options["load_model"], options["scorer"]])
+    check_destinations([output, *(write_text or ()), options["save_model"], options["save_scorer"]], inputs)
+    check_destinations([output, *(write_text or ())], [options["load_model"], options["scorer"]])
     how: dict[str, Any] = {"encoding": encoding}
     if tokenize:
         how["tokenize"] = [None if language == "-" else language for language in tokenize]
@@ -124,8 +140,6 @@ def command(
             options["learn_from"] = read_links(
                 learn_from, corpus, base=gold_base, first=gold_first, partial=True, encoding=encoding
             )
-    if shape:
-        corpus.scheme = replace(corpus.scheme, shape=shape)
 
     # Importing Numba makes many objects that live to the end. Searching them for garbage, now and at
     # exit, would take a tenth of a short run.
@@ -137,18 +151,15 @@ def command(
         gc.enable()
 
     words = read_word_list(word_list, encoding) if word_list else None
-    layer = prealign(corpus, word_list=words, progress=not quiet, **options)
-    write_links(layer, output, format="pharaoh", scores=scores)
-
-
-def check_destinations(outputs: list[Path | None], inputs: list[Path | None]) -> None:
-    """Refuse at once what would fail after the work, or would overwrite an input."""
-    taken = {path.resolve() for path in inputs if path and path.is_file()}
-    for path in outputs:
-        if path is None or str(path) == "-":
-            continue
-        if not path.absolute().parent.is_dir():
-            raise InputError(f"there is no folder {path.parent}", path)
-        if path.resolve() in taken:
-            raise InputError("this file is an input or another output. Choose another name.", path)
-        taken.add(path.resolve())
+    layer = prealign(corpus, word_list=words, **options)
+    if write_text:
+        write(corpus, *write_text)
+    elif tokenize and not project:
+        notify("the links count the new tokens, not those of TEXT. --write-text SOURCE TARGET writes them.")
+    if project:
+        corpus.scheme = replace(corpus.scheme, shape=layer.info.get("shape", corpus.scheme.shape))
+        corpus["prealignment"] = layer
+        corpus.save(output)
+    else:
+        layer.candidates = None  # They are most of the memory, and are not written.
+        write_links(layer, output, format="pharaoh", scores=scores)

@@ -7,10 +7,11 @@ from typing import Any
 
 import click
 
+from alignwidget.aligners.destinations import check_destinations
 from alignwidget.formats.csv_table import as_text_cell
 from alignwidget.formats.disk import File, write_files
 
-from .align import OUTPUT, check_destinations
+from .align import OUTPUT
 from .file_options import FILE
 
 

@@ -5,12 +5,13 @@ from typing import Any
 
 import click
 
+from alignwidget.aligners.destinations import check_destinations
 from alignwidget.formats.content import Content, Options
 from alignwidget.formats.messages import flags
 from alignwidget.formats.registry import for_output
 from alignwidget.formats.writing import write_content
 
-from .align import HEURISTIC, OUTPUT, check_destinations
+from .align import HEURISTIC, OUTPUT
 from .file_options import BASE, FILE, FORMAT, SIDE, Inputs, input_options, notes_on_success
 
 
@@ -40,7 +41,7 @@ def command(
     fast_align and eflomal write the source first in both directions. GIZA++ does not: give
     --reverse-first target for its second file.
     """
-    from alignwidget.aligners.heuristics import symmetrize
+    from alignwidget.aligners.heuristics import combine
 
     inputs = Inputs(**shared)
     check_destinations([output], [forward, reverse, inputs.text, inputs.target])
@@ -52,5 +53,5 @@ def command(
                 parsed.trusted = True  # aligners write zero-based Pharaoh
                 frame = frame or parsed.frame
                 tables.append(parsed.fit(frame).links)
-        combined = Content(table=symmetrize(tables[0], tables[1], method))
+        combined = Content(table=combine(tables[0], tables[1], method))
         write_content(combined, for_output(output, "pharaoh", "pharaoh"), output, Options())

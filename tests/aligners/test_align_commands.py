@@ -50,6 +50,22 @@ def test_the_command_writes_what_python_gives(text, line, options):
     assert run("align text --load-model m").stdout == Path("out").read_text()
 
 
+def test_a_project_file_is_made_for_review_and_never_replaced(text):
+    assert run("align text -o new.alignwidget --shape groups").exit_code == 0
+    with aw.open("new.alignwidget") as project:
+        assert project.scheme.shape == "groups"
+        assert list(project["prealignment"]) == list(aw.prealign(text, shape="groups"))
+        assert project["prealignment"].candidates.n_links > project["prealignment"].table.n_links
+    assert "this project exists" in run("align text -o new.alignwidget").stderr
+
+
+def test_the_tokens_that_links_count_can_be_written():
+    pytest.importorskip("sacremoses")
+    assert "count the new tokens" in run("align raw --tokenize de en", raw="Ja, gut. ||| Yes, good.\n").stderr
+    assert "count the new tokens" not in run("align raw --tokenize de en --write-text a b").stderr
+    assert Path("b").read_text() == "Yes , good .\n"
+
+
 def test_empty_lines_keep_their_place():
     result = run(
         "align five --threshold 0.5",

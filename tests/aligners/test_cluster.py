@@ -7,7 +7,9 @@ from aligners.made_up import made_up, rows
 from click.testing import CliRunner
 
 import alignwidget as aw
-from alignwidget.aligners import Workers, pipeline
+from alignwidget.aligners import workers
+from alignwidget.aligners.learned import spreading
+from alignwidget.aligners.workers import Workers
 from alignwidget.cli import main
 
 distributed = pytest.importorskip("distributed")
@@ -46,18 +48,33 @@ def test_the_command_gives_the_local_bytes(client, corpus, tmp_path):
 
 
 def test_a_learned_scorer_gives_the_local_links(client, corpus, monkeypatch):
-    monkeypatch.setattr(pipeline, "_SCORED_PAIRS", 12)
+    monkeypatch.setattr(spreading, "_PART", 12)
     text = corpus[:40]
     options = {"learn_from": text["gold"].only(np.arange(40) < 5), "progress": False}
-    here, there = aw.prealign(text, **options), aw.prealign(text, scheduler=client, **options)
+    here, there = aw.prealign(text, **options), aw.prealign(text, scheduler=client.cluster, **options)
     assert rows(there.candidates) == rows(here.candidates)
+
+
+def test_a_worker_with_another_release_is_refused(client, corpus, monkeypatch):
+    monkeypatch.setattr(workers, "__version__", "0.0.1")
+    with pytest.raises(aw.InputError, match=r"a Dask worker has alignwidget .* and this is 0\.0\.1"):
+        aw.prealign(corpus, scheduler=client)
+
+
+def test_a_cluster_without_workers_says_so_and_its_end_is_one_message(corpus, capsys, monkeypatch):
+    submit = Workers._submit
+    with distributed.LocalCluster(n_workers=0, host="127.0.0.1", dashboard_address="127.0.0.1:0") as cluster:
+        monkeypatch.setattr(Workers, "_submit", lambda *task: (submit(*task), cluster.close())[0])
+        with pytest.raises(ConnectionError, match="the Dask cluster stopped"):
+            aw.prealign(corpus, scheduler=cluster)
+    assert "no workers yet" in capsys.readouterr().err
 
 
 def test_killing_a_worker_midway_changes_no_bit(client, corpus, local, monkeypatch):
     submit, futures, killed = Workers._submit, [], []
 
-    def submit_then_kill(workers, *task):
-        futures.append(submit(workers, *task))
+    def submit_then_kill(self, *task):
+        futures.append(submit(self, *task))
         if len(futures) == 12:  # During training, a worker that holds what the run still needs.
             distributed.wait(futures[-1])
             address = client.who_has([futures[-1]])[futures[-1].key][0]

@@ -4,7 +4,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import alignwidget as aw
-from alignwidget.aligners import choose_threshold, decode
+from alignwidget.aligners.decoder import choose_threshold, decode
 from alignwidget.core.marks import Status
 from alignwidget.core.shapes import misfits
 from alignwidget.core.table import LinkTable
@@ -71,3 +71,18 @@ def test_groups_are_complete_and_worth_their_cells(cells):
     assert not misfits(layer.table, "groups").any()
     assert sum(cells.get(link, 0) - 0.5 for link in layer[0].links) >= -1e-5
     assert bool(layer[0].links) == any(np.float32(p) >= 0.5 for p in cells.values())
+
+
+def test_a_layer_or_its_name_is_chosen_from_again():
+    layer = decoded({(0, 0): 0.95, (1, 1): 0.3}, "general")
+    corpus = aw.Corpus(layer.source, layer.target)
+    corpus["proposed"], corpus["scored"] = layer, layer.replace(table=layer.candidates, candidates=None)
+    for given_as in "proposed", "scored", layer, layer.candidates:
+        assert decode(corpus, given_as, threshold=0.2)[0].to_pharaoh() == "0-0 1-1"
+    corpus["gold"] = [aw.Alignment("a b c d", "w x y z", links="0-0")]
+    with pytest.raises(aw.InputError, match="without a probability"):
+        decode(corpus, "gold")
+    with pytest.raises(aw.InputError, match="different text"):
+        decode(aw.Corpus(["a"], ["b"]), layer)
+    with pytest.raises(aw.InputError, match="'group' is not one of"):
+        decode(corpus, layer, shape="group")

@@ -1,4 +1,6 @@
+import numpy as np
 import pytest
+from aligners.made_up import rows
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -63,6 +65,20 @@ def test_a_pair_absent_from_one_direction_is_absent_from_the_result():
     forward, reverse = (aw.Layer.from_alignments([pair("0-0"), pair("1-1")]) for _ in range(2))
     reverse[0] = None
     assert list(symmetrize(forward, reverse, "union")) == [None, pair("1-1")]
+
+
+def test_a_corpus_longer_than_one_batch_keeps_its_order():
+    ways = [
+        aw.Layer.from_alignments(map(pair, each)) for each in (["0-0 1-1", "2-2", ""], ["0-0", "4-0", ""])
+    ]
+    order = np.arange(10_007) % 3
+    whole = symmetrize(*(way.take(order) for way in ways))
+    assert rows(whole.table) == rows(symmetrize(*ways).take(order).table)
+
+
+def test_names_in_place_of_layers_are_answered_with_an_example():
+    with pytest.raises(TypeError, match="takes two layers, as in"):
+        symmetrize(aw.Corpus(["a"], ["b"]), "forward", "reverse")
 
 
 def test_different_text_is_refused():

@@ -82,3 +82,8 @@ def test_documents_with_nothing_in_the_band_give_an_empty_lexicon_and_plot():
 def test_bad_input_is_refused(target, options, message):
     with pytest.raises(aw.InputError, match=message):
         kvec("a", target, **options)
+
+
+def test_names_of_files_are_not_taken_for_documents():
+    with pytest.raises(aw.InputError, match="not the name of a file"):
+        kvec("report.en", "report.fr")

@@ -1,4 +1,5 @@
 from dataclasses import replace
+from pathlib import Path
 
 import hypothesis
 import numpy as np
@@ -9,7 +10,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import alignwidget as aw
-from alignwidget.aligners import StatisticalModel, pipeline, symmetrize
+from alignwidget.aligners import StatisticalModel, advice, pipeline, symmetrize
 from alignwidget.aligners.statistical import settings, shards, training
 from alignwidget.core.shapes import misfits, surplus
 
@@ -205,6 +206,7 @@ def test_links_take_the_shape_of_the_scheme(corpus, shape, options):
         ({"direction": "forward", "symmetrize": "union"}, "both directions"),
         ({"train_further": True}, "needs a model"),
         ({"encoder": "somewhere"}, "only the neural model"),
+        ({"shape": "group"}, "not one of"),
         ({"threads": 0}, "1 or more"),
         ({"word_list": ["ab"]}, "a source and a target"),
         ({"word_list": pd.DataFrame({"de": [], "en": []})}, "columns source and target"),
@@ -216,6 +218,60 @@ def test_options_that_make_no_sense_are_refused(corpus, options, message):
         prealign(corpus, **options)
 
 
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        ({"extra": "more.txt"}, "must be a Corpus, as aw.read returns, not str"),
+        ({"extra": ("more.zh", "more.en")}, "must be a Corpus"),
+        ({"learn_from": Path("first.gold")}, "use aw.read_links"),
+    ],
+)
+def test_a_file_in_place_of_its_content_is_pointed_out(corpus, options, message):
+    with pytest.raises(TypeError, match=message):
+        prealign(corpus, **options)
+
+
+def test_one_extra_corpus_needs_no_list(corpus):
+    alone, listed = (StatisticalModel.train(corpus[:5], extra=extra) for extra in (corpus, [corpus]))
+    assert alone.tokens == listed.tokens > 1000
+
+
+@pytest.mark.parametrize("name", ["nowhere/m", ".", "news.alignwidget"])
+def test_a_model_that_could_not_be_saved_is_refused_before_training(corpus, tmp_path, monkeypatch, name):
+    corpus[:1].save(tmp_path / "news.alignwidget")
+    monkeypatch.setattr(StatisticalModel, "train", None)
+    with pytest.raises(aw.InputError, match=r"folder|project file"):
+        prealign(corpus, save_model=tmp_path / name)
+
+
+@pytest.mark.parametrize(
+    ("sentence", "token"),
+    [
+        ('He said, "it is late."', 'late."'),
+        ("目前粮食出现阶段性过剩恰好可以", "目前粮食出现阶段性过剩恰"),
+        ("वह घर जाता है।", "है।"),
+        ("هل وصل القطار؟", "القطار؟"),
+    ],
+)
+def test_raw_text_is_pointed_out(sentence, token):
+    with pytest.warns(aw.Notice, match=f"the target seems not to be tokenised: '{token}'"):
+        advice.report_text(aw.Corpus(["it is late ."], [sentence]))
+
+
+@pytest.mark.filterwarnings("error", "ignore:.*an empty side")
+def test_tokenised_text_is_not_taken_for_raw(shared):
+    for source in [*shared.glob("data/*/test.src"), *shared.glob("data/*/dev.src")]:
+        advice.report_text(aw.read(source, source.with_suffix(".tgt")))
+    with pytest.warns(aw.Notice, match="the source and the target seem"):
+        advice.report_text(aw.read(*(shared / f"data/ntrex-ar-en/raw.{side}" for side in ("src", "tgt"))))
+
+
+def test_an_asked_precision_says_whose_guideline_it_follows(corpus):
+    with pytest.warns(aw.Notice, match="other people's guidelines.*--learn-from"):
+        prealign(corpus, precision=0.95)
+
+
+@pytest.mark.filterwarnings("ignore:a precision of")
 def test_chinese_beats_eflomal_with_honest_probabilities(shared):
     test, news = shared / "data" / "tsinghua-zh-en", shared / "data" / "news-zh-en"
     corpus = aw.read(test / "test.src", test / "test.tgt")

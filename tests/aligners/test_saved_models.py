@@ -43,6 +43,7 @@ def with_json(**fields):
         {"method": "classic"},
         {"method": "ibm2", "direction": "reverse"},
         {"symmetrize": "grow-diag"},
+        {"shape": "groups", "threshold": 0.03},
     ],
     ids=str,
 )

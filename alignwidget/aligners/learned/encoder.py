@@ -4,6 +4,7 @@ import threading
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
+from copy import deepcopy
 from functools import lru_cache
 from itertools import accumulate, chain, pairwise
 from pathlib import Path
@@ -12,10 +13,12 @@ from typing import Any, NamedTuple
 import numpy as np
 import torch
 import transformers
+from llvmlite.binding import get_host_cpu_features
 from safetensors import safe_open
 
-from ...core.errors import InputError
-from .hub import LABSE, fetch
+from ...core.errors import InputError, notify
+from ..workers import SharedSetting
+from .hub import CONFIG, FILES, LABSE, WEIGHTS, fetch
 from .similarity import HEADS, LAYERS, Encoded
 from .words import Floats, plain
 
@@ -24,6 +27,10 @@ _BATCH = 512
 _CONTEXT = 64
 """Subwords on either side of a window's own part, in a sentence too long for one window."""
 _LONGEST_WORD = 24
+_PROBE = [
+    ["the", "red", "house", "."],
+    ["la", "maison", "rouge", "est", "au", "bout", "de", "la", "rue", "."],
+]
 
 
 class _Window(NamedTuple):
@@ -62,27 +69,32 @@ def _batches(windows: list[_Window]) -> list[list[_Window]]:
     return batches
 
 
-def _placement() -> tuple[torch.device, torch.dtype]:
-    """Choose a GPU where there is one, and 16 bits only where the hardware does them itself."""
+def _gpu() -> torch.device | None:
     if torch.cuda.is_available():
-        return torch.device("cuda"), torch.float16
-    if torch.backends.mps.is_available():
-        return torch.device("mps"), torch.float16
-    # Emulated bfloat16 is several times slower than float32.
-    native = torch.cpu._is_avx512_bf16_supported() or torch.cpu._is_amx_tile_supported()
-    return torch.device("cpu"), torch.bfloat16 if native else torch.float32
+        # With its number: a bare "cuda" means each thread's own current device.
+        return torch.device("cuda", torch.cuda.current_device())
+    return torch.device("mps") if torch.backends.mps.is_available() else None
+
+
+def _cpu_type() -> torch.dtype:
+    """16 bits only where the processor does them itself: emulated, they are several times slower."""
+    features = get_host_cpu_features()
+    native = features.get("avx512bf16") or features.get("amx-bf16")
+    onednn: Any = torch.backends.mkldnn
+    return torch.bfloat16 if native and onednn.is_available() else torch.float32
 
 
 @contextmanager
-def _a_batch_for_each_core(device: torch.device) -> Iterator[ThreadPoolExecutor]:
-    """Torch's own threads meet after every operation, so one busy core would hold up them all."""
+def _keeping_threads() -> Iterator[int]:
+    """A thread that sets its own number of torch's threads sets that of all later threads too."""
     threads = torch.get_num_threads()
-    workers = threads if device.type == "cpu" else 1
     try:
-        with ThreadPoolExecutor(workers, initializer=torch.set_num_threads, initargs=(1,)) as pool:
-            yield pool
+        yield threads
     finally:
         torch.set_num_threads(threads)
+
+
+_TORCH_THREADS = SharedSetting(_keeping_threads)
 
 
 @contextmanager
@@ -100,39 +112,82 @@ def _quiet() -> Iterator[None]:
             log.enable_progress_bar()
 
 
+def _load(name: str, shape: tuple[int, ...] | None) -> tuple[Path, Any, Any]:
+    """The file of weights, the tokenizer and the model. No pickle or code among the files is read."""
+    config = transformers.AutoConfig.from_pretrained(fetch(name, [CONFIG]), trust_remote_code=False)
+    if config.model_type != "bert" or config.num_hidden_layers < LAYERS[-1]:
+        raise ValueError(f"it is not a BERT model of {LAYERS[-1]} layers or more")
+    if shape not in (None, _shape(config)):
+        raise InputError(
+            f"{name!r} is not the encoder that this scorer was fitted with: its vocabulary, width and heads "
+            f"are {_shape(config)}, not {shape}. The shipped weights read {LABSE} alone."
+        )
+    config.num_hidden_layers = LAYERS[-1]
+    folder = fetch(name)
+    if not (folder / WEIGHTS).is_file():
+        raise ValueError(f"it has no {WEIGHTS}")
+    tokenizer = transformers.AutoTokenizer.from_pretrained(folder, trust_remote_code=False)
+    # Without its files transformers makes a tokenizer of five marks, to which every word is unknown.
+    if 2 * len(tokenizer) < config.vocab_size:
+        raise ValueError("its tokenizer is missing")
+    bert: Any = transformers.BertModel
+    model, report = bert.from_pretrained(
+        folder, config=config, add_pooling_layer=False, use_safetensors=True, output_loading_info=True
+    )
+    # It also fills in missing weights at random.
+    if report["missing_keys"]:
+        raise ValueError(f"its {WEIGHTS} lacks {min(report['missing_keys'])}")
+    return folder / WEIGHTS, tokenizer, model
+
+
+def _cause(error: Exception) -> str:
+    return str(error).strip().partition("\n")[0].rstrip(".")
+
+
+def _shape(config: Any) -> tuple[int, ...]:
+    return config.vocab_size, config.hidden_size, config.num_attention_heads
+
+
 class Encoder:
     """The lower layers of a BERT model, given by its name on the Hugging Face hub or by its folder."""
 
-    _model: Any
-
-    def __init__(self, name: str) -> None:
+    def __init__(self, name: str, shape: tuple[int, ...] | None = None) -> None:
         try:
-            folder = fetch(name)
-            with _quiet():
-                config = transformers.AutoConfig.from_pretrained(folder)
-                if config.model_type != "bert" or config.num_hidden_layers < LAYERS[-1]:
-                    raise ValueError(f"it is not a BERT model of {LAYERS[-1]} layers or more")
-                config.num_hidden_layers = LAYERS[-1]
-                self._tokenizer: Any = transformers.AutoTokenizer.from_pretrained(folder)
-                self._model = transformers.BertModel.from_pretrained(
-                    folder, config=config, add_pooling_layer=False, use_safetensors=True
-                )
+            with _quiet(), torch.device("cpu"):
+                self._file, self._tokenizer, model = _load(name, shape)
+        except InputError:
+            raise
         except Exception as error:  # the hub and the loaders raise a dozen unrelated kinds
-            cause = str(error).strip().partition("\n")[0]
             raise InputError(
-                f"cannot load the encoder {name!r}: {cause}. Give a folder that holds {LABSE} with its "
-                "model.safetensors, or go online to download it."
+                f"cannot load the encoder {name!r}: {_cause(error)}. It must be {LABSE}: go online to "
+                f"download it, or name a folder that holds its {', '.join(FILES)}."
             ) from error
-        self.shape = (config.vocab_size, config.hidden_size, config.num_attention_heads)
-        self.device, self.dtype = _placement()
-        self._file = Path(folder, "model.safetensors")
-        self._model.embeddings.word_embeddings = None
-        for parameter in self._model.embeddings.parameters():
+        self.shape = _shape(model.config)
+        self._embeddings = model.eval().embeddings
+        self._embeddings.word_embeddings = None
+        for parameter in self._embeddings.parameters():
             parameter.data = parameter.data.to(torch.float32, copy=True)
-        self._model.eval().encoder.to(self.device, self.dtype)
-        self._limit = min(config.max_position_embeddings, _BATCH) - 2
+        self._limit = min(model.config.max_position_embeddings, _BATCH) - 2
         self._lock = threading.Lock()
         self.subwords = lru_cache(1 << 16)(self._subwords)
+        self._layers = model.encoder.layer
+        gpu = _gpu()
+        if gpu is None or not self._move_to(gpu):
+            self._layers.to(_cpu_type())
+
+    def _move_to(self, gpu: torch.device) -> bool:
+        """Use a GPU if it gives what the CPU gives. One may be full, or too old for this build of torch."""
+        on_cpu = self._layers.float()
+        expected = self.encode(_PROBE)
+        try:
+            self._layers = deepcopy(on_cpu).to(gpu, torch.float16)
+            for ours, right in zip(self.encode(_PROBE), expected, strict=True):
+                if not np.linalg.norm(ours.states - right.states) < 0.05 * np.linalg.norm(right.states):
+                    raise RuntimeError("its results differ from the CPU's")
+        except RuntimeError as error:
+            notify(f"the encoder runs on the CPU, since {gpu} failed: {_cause(error)}")
+            self._layers = on_cpu
+        return self._layers is not on_cpu
 
     def _subwords(self, word: str) -> tuple[int, ...]:
         """Tokenise word by word, so that the user's indices stand. Some words give nothing."""
@@ -141,7 +196,7 @@ class Encoder:
             ids = self._tokenizer(text, add_special_tokens=False, split_special_tokens=True)["input_ids"]
         return tuple(ids[:_LONGEST_WORD])
 
-    def encode(self, sentences: Sequence[Sequence[str]]) -> list[Encoded]:
+    def encode(self, sentences: Sequence[Sequence[str]], threads: int | None = None) -> list[Encoded]:
         """Encode sentences in which every word has subwords."""
         ids, owners, results = [], [], []
         for sentence in sentences:
@@ -160,7 +215,12 @@ class Encoder:
         outputs: dict[_Window, tuple[Floats, Floats]] = {}
         batches = _batches(windows)
         inputs = [[ids[w.sentence][w.seen.start : w.seen.stop] for w in batch] for batch in batches]
-        with _a_batch_for_each_core(self.device) as pool:
+        on_cpu = next(self._layers.parameters()).is_cpu
+        # A batch for each core. Torch's own threads meet after every operation, so a busy core holds up all.
+        with (
+            _TORCH_THREADS as cores,
+            ThreadPoolExecutor((threads or cores) if on_cpu else 1, "", torch.set_num_threads, (1,)) as pool,
+        ):
             for batch, found in zip(batches, pool.map(self._run, inputs), strict=True):
                 outputs.update(zip(batch, found, strict=True))
         for window in windows:
@@ -198,13 +258,13 @@ class Encoder:
         ids, positions = torch.zeros((2, 1, _BATCH), dtype=torch.long)
         for span, window in zip(spans, marked, strict=True):
             ids[0, span], positions[0, span] = torch.tensor(window), torch.arange(len(window))
-        x = self._model.embeddings(
+        x = self._embeddings(
             inputs_embeds=self._word_vectors(ids), position_ids=positions, token_type_ids=ids * 0
         )[0]
-        x = x.to(self.device, self.dtype)
+        x = x.to(next(self._layers.parameters()))  # Their device and number type.
         states = [x]
         attention: list[list[torch.Tensor]] = [[] for _ in spans]
-        for depth, layer in enumerate(self._model.encoder.layer):
+        for depth, layer in enumerate(self._layers):
             own = layer.attention.self
             query, key, value = (
                 part(x).float().view(_BATCH, self.shape[2], -1).transpose(0, 1)
@@ -217,7 +277,7 @@ class Encoder:
                 weights = (query[:, span] @ key[:, span].mT).softmax(-1)
                 context[:, span] = weights @ value[:, span]
                 kept += [weights[head, 1:-1, 1:-1] for head in heads]
-            x = layer.attention.output(context.transpose(0, 1).flatten(1).to(self.dtype), x)
+            x = layer.attention.output(context.transpose(0, 1).flatten(1).to(x.dtype), x)
             x = layer.output(layer.intermediate(x), x)
             states.append(x)
         chosen = torch.stack([states[depth] for depth in LAYERS]).float().cpu().numpy()

@@ -11,7 +11,7 @@ from .similarity import Halves, Reading
 from .words import Floats, Indices, Spelling
 
 if TYPE_CHECKING:
-    from alignwidget.aligners import PairMatrices
+    from ..statistical.links import PairMatrices
 
 Labels = NDArray[np.int8]
 """A value for each cell: 0 for no link, `SURE` or `POSSIBLE`."""

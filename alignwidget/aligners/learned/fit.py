@@ -96,7 +96,7 @@ def _pieces(pairs: list[Alignment], reader: Reader | None) -> Iterator[Reviewed]
     layer = Layer.from_alignments(pairs)
     corpus = Corpus(layer.source, layer.target)
     usable = np.sort(list(reviewed_pairs(corpus, layer.table).values())).astype(np.intp)
-    statistics = StatisticalModel.train(corpus, progress=False)
+    statistics = StatisticalModel.train(corpus)
     return reviewed_pieces(corpus, layer.table, statistics, usable, reader)
 
 
@@ -125,9 +125,9 @@ def guidelines(data: Path, encoder: str | None) -> tuple[list[Guideline], Reader
     return found, reader
 
 
-def fit(found: Sequence[Guideline], reader: Reader | None, *, steps: int, progress: bool = False) -> Scorer:
+def fit(found: Sequence[Guideline], reader: Reader | None, *, steps: int) -> Scorer:
     """Fit one network, and run it on both transposes."""
-    member = pretrain(found, steps=steps, progress=progress)
+    member = pretrain(found, steps=steps)
     return Scorer(Ensemble((member, replace(member, transposed=True)), calibration=_CAUTION), reader)
 
 
@@ -147,7 +147,7 @@ def command(data: Path, models: Sequence[str], encoder: str, steps: int, out: Pa
     with threadpool_limits(1, "blas"):
         for model in models:
             found, reader = guidelines(data, encoder if model == "neural" else None)
-            fit(found, reader, steps=steps, progress=True).save(out / f"{model}.safetensors")
+            fit(found, reader, steps=steps).save(out / f"{model}.safetensors")
 
 
 if __name__ == "__main__":

@@ -1,14 +1,21 @@
 """Where the encoder's files are, and whether it can run here."""
 
+import re
 import sys
+from collections.abc import Sequence
 from importlib.util import find_spec
 from pathlib import Path
 
 from ...core.errors import InputError
+from ...core.files import as_path
 
 LABSE = "sentence-transformers/LaBSE"
+CONFIG, WEIGHTS = "config.json", "model.safetensors"
+FILES = (CONFIG, WEIGHTS, "tokenizer.json", "tokenizer_config.json")
 
-_FILES = ["config.json", "model.safetensors", "tokenizer.json", "tokenizer_config.json"]
+# The shipped weights were fitted to this commit, and a later one must not change a saved run's links.
+_REVISIONS = {LABSE: "836121a0533e5664b21c7aacc5d22951f2b8b25b"}
+_HUB_NAME = re.compile(r"(\w[\w.-]*/)?\w[\w.-]*", re.ASCII)
 
 
 def _has_extra() -> bool:
@@ -24,27 +31,29 @@ def require_extra() -> None:
         )
 
 
-def _local_folder(name: str) -> str | None:
+def _local_folder(name: str, files: Sequence[str]) -> Path | None:
     from huggingface_hub import try_to_load_from_cache
 
-    if Path(name).is_dir():
-        return name
-    cached = [try_to_load_from_cache(name, file) for file in _FILES]
-    return str(Path(str(cached[0])).parent) if all(isinstance(path, str) for path in cached) else None
+    if as_path(name).is_dir():
+        return as_path(name).resolve()
+    if not _HUB_NAME.fullmatch(name):
+        raise InputError("there is no such folder, to take the encoder from", name)
+    cached = [try_to_load_from_cache(name, file, revision=_REVISIONS.get(name)) for file in files]
+    return Path(str(cached[0])).parent if all(isinstance(path, str) for path in cached) else None
 
 
 def is_ready(name: str = LABSE) -> bool:
     """Whether the encoder can be used with nothing to install or download."""
-    return _has_extra() and _local_folder(name) is not None
+    return _has_extra() and _local_folder(name, FILES) is not None
 
 
-def fetch(name: str) -> str:
-    """Give the encoder's folder. The hub is asked only if there is no complete copy here."""
+def fetch(name: str, files: Sequence[str] = FILES) -> Path:
+    """Give a folder with these of the encoder's files. The hub is asked only if there is none here."""
     from huggingface_hub import snapshot_download
 
-    if folder := _local_folder(name):
+    if folder := _local_folder(name, files):
         return folder
-    if name == LABSE:
+    if name == LABSE and WEIGHTS in files:
         # Not a Notice: this must be seen before the wait, whatever is done with warnings.
         print(f"Downloading {LABSE} (1.9 GB, once) from the Hugging Face hub.", file=sys.stderr)
-    return snapshot_download(name, allow_patterns=_FILES)
+    return Path(snapshot_download(name, revision=_REVISIONS.get(name), allow_patterns=list(files)))

@@ -14,10 +14,12 @@ from ...core.errors import InputError
 from ...core.events import Event
 from ...core.files import PathLike
 from ...core.layer import Layer
+from ...core.progress import quiet
 from ...core.ragged import Bools, Ints
 from ...core.scores import score
 from ...core.table import LinkTable
 from ..decoder import decode
+from ..statistical.model import StatisticalModel
 from .hub import LABSE, is_ready
 from .informative import most_informative
 from .reviewed import reviewed_pairs
@@ -25,8 +27,6 @@ from .scorer import Model, Scorer
 
 if TYPE_CHECKING:
     import pandas as pd
-
-    from .. import StatisticalModel
 
 FIRST_ROUND = 10
 """The done pairs that it takes to learn from some and test on others."""
@@ -173,9 +173,8 @@ class LearningLoop:
             (test if self._held_out.get(key) else learn)[pair] = True
         return learn, test
 
+    @quiet()
     def _round(self, near: int, opened: list[int]) -> Round:
-        from .. import StatisticalModel
-
         started = time.perf_counter()
         self._give_way()
         reviewed = self.corpus[self.layer].replace()
@@ -185,7 +184,7 @@ class LearningLoop:
             message = f"Learning starts at {FIRST_ROUND} done pairs with links, five of them prealigned."
             return Round(message=message, done=learned + held_out)
         if self._statistics is None:
-            self._statistics = StatisticalModel.train(self.corpus, progress=False)
+            self._statistics = StatisticalModel.train(self.corpus)
         new = self.base.learn(self.corpus, reviewed.only(learn), self._statistics, on_step=self._give_way)
         answers = reviewed.only(test).table
 

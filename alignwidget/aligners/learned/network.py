@@ -110,7 +110,8 @@ defvjp_argnums(_activate, _activate_gradients)
 @primitive
 def _peak(x: Floats, axis: int) -> Floats:
     """The maximum of each row or column, by which cells compete for a word."""
-    return np.asarray(x.max(axis=axis))
+    # NumPy is ten times as quick along the first axis as along a short later one.
+    return np.asarray(np.ascontiguousarray(x.transpose(axis, 0, 3 - axis)).max(axis=0))
 
 
 def _peak_gradient(result: Floats, x: Floats, axis: int) -> Any:

@@ -13,7 +13,8 @@ from .reader import Reader
 from .words import Floats, Indices
 
 if TYPE_CHECKING:
-    from .. import PairMatrices, StatisticalModel
+    from ..statistical.links import PairMatrices
+    from ..statistical.model import StatisticalModel
 
 LONGEST_WHOLE = 160
 """A pair with more words than this on a side is scored in overlapping pieces."""

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from ..workers import progress_bar
+from ...core.progress import progress
 from .memory import Memory
 from .network import STYLES, initial_weights
 from .reviewed import Reviewed, frequent_words
@@ -25,7 +25,7 @@ class Guideline:
     """Whether a user with no gold would want links like these."""
 
 
-def pretrain(guidelines: Sequence[Guideline], *, steps: int, seed: int = 0, progress: bool = False) -> Member:
+def pretrain(guidelines: Sequence[Guideline], *, steps: int, seed: int = 0) -> Member:
     """Fit one network, on both transposes and with memories of every size.
 
     Each guideline is shown under a style of its own, and the typical ones also under style 0,
@@ -59,10 +59,5 @@ def pretrain(guidelines: Sequence[Guideline], *, steps: int, seed: int = 0, prog
     order = rng.choice(len(sources), steps, p=shares / shares.sum())
     weights = initial_weights(next(sources[0]).inputs, len(vocabulary) + 1, seed)
 
-    def shown() -> Iterator[Step]:
-        with progress_bar(progress, "Fitting", steps) as bar:
-            for k in order:
-                yield next(sources[k])
-                bar.update()
-
-    return replace(members[0], weights=descend(weights, shown(), count=steps, rate=1.2e-3)).rounded()
+    shown = (next(sources[k]) for k in progress(order, "Fitting"))
+    return replace(members[0], weights=descend(weights, shown, count=steps, rate=1.2e-3)).rounded()

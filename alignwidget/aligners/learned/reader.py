@@ -4,12 +4,13 @@ import threading
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
-from typing import TYPE_CHECKING, Any
+from importlib import import_module
+from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
 from cachetools import LRUCache
 
-from ...core.errors import InputError
+from ...core.progress import bar
 from .examples import Piece
 from .hub import require_extra
 from .similarity import Reading, compare, word_states
@@ -27,12 +28,16 @@ _STRETCH = 100
 
 
 @lru_cache(maxsize=1)
-def load_encoder(name: str) -> "Encoder":
-    """Load an encoder once for the whole process."""
+def load_encoder(name: str, shape: tuple[int, ...] | None = None) -> "Encoder":
+    """Load an encoder once for the whole process. One of another `shape` is refused, undownloaded."""
     require_extra()
-    from .encoder import Encoder
+    with bar("Loading the encoder", 3) as shown:
+        for library in ("torch", "transformers.models.bert.modeling_bert"):  # Most of the wait.
+            import_module(library)
+            shown.update()
+        from .encoder import Encoder
 
-    return Encoder(name)
+        return Encoder(name, shape)
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,18 +48,18 @@ class Reader:
     shape: tuple[int, ...]
     """Vocabulary size, width and attention heads of the encoder that the scorer was fitted with."""
     projection: Floats
+    threads: int | None = None
 
     @property
     def encoder(self) -> "Encoder":
         """The loaded encoder."""
         with _lock:
-            encoder = load_encoder(self.name)
-        if encoder.shape != self.shape:
-            raise InputError(
-                f"{self.name!r} is not the encoder that this scorer was fitted with: its vocabulary, width "
-                f"and heads are {encoder.shape}, not {self.shape}"
-            )
-        return encoder
+            return load_encoder(self.name, self.shape)
+
+    def loaded(self) -> Self:
+        """Load the encoder now, so that a wrong one is refused before other work."""
+        _ = self.encoder
+        return self
 
     @cached_property
     def _identity(self) -> tuple[str, bytes]:
@@ -67,7 +72,7 @@ class Reader:
             found = {key: _cache.get(key) for key in keys}
         new = [key for key, reading in found.items() if reading is None]
         sentences = list(dict.fromkeys(side for key in new for side in key[1:]))
-        encoded = dict(zip(sentences, self.encoder.encode(sentences), strict=True))
+        encoded = dict(zip(sentences, self.encoder.encode(sentences, self.threads), strict=True))
         for key in new:
             found[key] = compare(encoded[key[1]], encoded[key[2]], self.projection)
             with _lock:
@@ -80,7 +85,9 @@ class Reader:
             found = _cache.get((self.name, words))
         if found is None:
             stretches = [words[k : k + _STRETCH] for k in range(0, len(words), _STRETCH)]
-            found = np.concatenate([word_states(each) for each in self.encoder.encode(stretches)])
+            found = np.concatenate(
+                [word_states(each) for each in self.encoder.encode(stretches, self.threads)]
+            )
             with _lock:
                 _cache[self.name, words] = found
         return np.asarray(found)

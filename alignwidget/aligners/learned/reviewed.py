@@ -16,7 +16,7 @@ from .reader import Reader
 from .words import Indices, Keys, key_of
 
 if TYPE_CHECKING:
-    from .. import StatisticalModel
+    from ..statistical.model import StatisticalModel
 
 
 @dataclass(frozen=True, slots=True)

@@ -3,29 +3,31 @@
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Literal, Self
+from typing import Any, Literal, Self
 
 import numpy as np
 from numpy.typing import NDArray
 from threadpoolctl import threadpool_limits
 
+from ...core.corpus import Corpus
 from ...core.errors import InputError, notify
 from ...core.files import PathLike
 from ...core.layer import Layer
 from ...core.marks import Origin, Status
+from ...core.progress import bar, progress
+from ...core.ragged import Bools
 from ...core.table import LinkTable
-from ...core.text import Bitext, check_same_text
-from ..workers import progress_bar
+from ...core.text import Bitext
+from ..decoder import layer_of
+from ..statistical.model import StatisticalModel
+from ..workers import SharedSetting
 from . import storage
 from .ensemble import FOLDS, Ensemble, steps_per_fold
 from .hub import LABSE, require_extra
 from .pieces import parts
 from .reader import Reader
-from .reviewed import reviewed_pairs, reviewed_pieces
+from .reviewed import pair_key, reviewed_pairs, reviewed_pieces
 from .words import Indices, Keys
-
-if TYPE_CHECKING:
-    from .. import StatisticalModel
 
 Model = Literal["statistical", "neural"]
 Pairs = Sequence[int] | NDArray[np.integer[Any]]
@@ -34,13 +36,15 @@ WEIGHTS = Path(__file__).with_name("weights")
 MOST_LEARNED = 5_000
 """The most pairs that one call learns from."""
 _LOWEST = 0.02
+# These matrices are too small for threads to help, and one thread always rounds alike.
+_ONE_THREAD = SharedSetting(lambda: threadpool_limits(1, "blas"))
 
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Scorer:
     """Gives each possible link a calibrated probability, and learns from reviewed pairs.
 
-    >>> scorer = Scorer.shipped("neural").learn(corpus, corpus["annotator"])
+    >>> scorer = Scorer.shipped("neural").learn(corpus, "annotator")
     >>> scorer.save("guideline.scorer")
     >>> other["prealignment"] = aw.prealign(other, scorer="guideline.scorer")
     """
@@ -67,13 +71,17 @@ class Scorer:
         """How many of users' reviewed pairs it has learned from."""
         return len(self.seen)
 
+    def knows(self, corpus: Bitext) -> Bools:
+        """Which pairs of a corpus it has learned from."""
+        pairs = progress(range(len(corpus.source)), "Finding learned pairs", unit="pairs")
+        return np.isin(np.fromiter((pair_key(corpus, pair) for pair in pairs), np.uint64), self.seen)
+
     def learn(
         self,
-        corpus: Bitext,
-        layer: Layer,
-        statistics: "StatisticalModel | None" = None,
+        corpus: Corpus,
+        layer: Layer | str,
+        statistics: StatisticalModel | None = None,
         *,
-        progress: bool = False,
         on_step: Callable[[], object] = lambda: None,
     ) -> Self:
         """Return a scorer that has also learned from the layer's done pairs.
@@ -81,8 +89,7 @@ class Scorer:
         `statistics` is the corpus's statistical model, and is trained here if not given. `on_step` is
         called every few milliseconds, and may raise to stop the work.
         """
-        check_same_text(corpus, layer, "the corpus and the layer to learn from")
-        table = layer.table
+        table = layer_of(corpus, layer, "the one to learn from").table
         usable = reviewed_pairs(corpus, table)
         if not usable:
             raise InputError("there is nothing to learn from: no pair of the layer is done and has links")
@@ -96,37 +103,30 @@ class Scorer:
             new = {keys[k]: new[keys[k]] for k in np.arange(MOST_LEARNED) * len(keys) // MOST_LEARNED}
         if not new:
             return self
-        if statistics is None:
-            from .. import StatisticalModel
-
-            statistics = StatisticalModel.train(corpus, progress=progress)
-        # These matrices are too small for threads to help, and one thread always rounds alike.
-        with threadpool_limits(1, "blas"):
+        statistics = statistics or StatisticalModel.train(corpus)
+        with _ONE_THREAD:
             found = reviewed_pieces(corpus, table, statistics, np.array(list(new.values())), self.reader)
             pieces = []
-            with progress_bar(progress, "Reading reviewed pairs", len(new)) as bar:
-                for piece in found:
-                    pieces.append(piece)
-                    bar.update()
-                    on_step()
-            with progress_bar(progress, "Learning", FOLDS * steps_per_fold(len(pieces))) as bar:
-                ensemble = self.ensemble.learn(pieces, lambda: (bar.update(), on_step()))
+            for piece in progress(found, "Reading reviewed pairs", len(new), unit="pairs"):
+                pieces.append(piece)
+                on_step()
+            with bar("Learning", FOLDS * steps_per_fold(len(pieces))) as shown:
+                ensemble = self.ensemble.learn(pieces, lambda: (shown.update(), on_step()))
         return replace(self, ensemble=ensemble, seen=np.union1d(self.seen, np.array(list(new), np.uint64)))
 
     def candidates(
         self,
         corpus: Bitext,
-        statistics: "StatisticalModel",
+        statistics: StatisticalModel,
         pairs: Pairs | None = None,
         *,
-        progress: bool = False,
         on_step: Callable[[], object] = lambda: None,
     ) -> LinkTable:
         """Give every link of probability 0.02 or more. Pairs that are not among `pairs` are absent."""
         size = len(corpus.source)
         chosen: Indices = np.arange(size) if pairs is None else np.unique(np.arange(size)[list(pairs)])
         links, probabilities = [np.zeros((3, 0), np.int32)], [np.zeros(0, np.float32)]
-        with threadpool_limits(1, "blas"), progress_bar(progress, "Scoring links", len(chosen)) as bar:
+        with _ONE_THREAD, bar("Scoring links", len(chosen), unit="pairs") as shown:
             last = None
             for pair, piece, own, example in parts(corpus, statistics, chosen, self.reader):
                 p = self.ensemble.probabilities(example)[own]
@@ -134,7 +134,7 @@ class Scorer:
                 rows = [np.full(len(i), pair), piece.rows[own[0]][i], piece.columns[own[1]][j]]
                 links.append(np.array(rows, np.int32))
                 probabilities.append(p[i, j])
-                bar.update(pair != last)
+                shown.update(pair != last)
                 last = pair
                 on_step()
         status = np.full(size, Status.ABSENT.code, np.int8)

@@ -3,7 +3,6 @@
 import hashlib
 import json
 from collections.abc import Mapping
-from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -12,7 +11,7 @@ import safetensors.numpy
 from numpy.typing import NDArray
 
 from ...core.errors import InputError
-from ...core.files import PathLike, atomic_path
+from ...core.files import PathLike, as_path, atomic_path
 from .calibration import Calibration
 from .ensemble import Ensemble
 from .memory import Memory, Tally
@@ -98,6 +97,6 @@ def write(arrays: Arrays, path: PathLike) -> None:
 def read(path: PathLike) -> Arrays:
     """Read a file that `write` made."""
     try:
-        return safetensors.numpy.load(Path(path).read_bytes())
+        return safetensors.numpy.load(as_path(path).read_bytes())
     except (safetensors.SafetensorError, KeyError) as error:
         raise Unreadable("this is not a saved scorer, or it is damaged") from error

@@ -5,16 +5,19 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Literal
+from typing import TYPE_CHECKING, Any, Literal, cast
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from alignwidget.aligners.jit import announcing_compilation
 from alignwidget.aligners.word_lists import WordList, check_direction, entries
-from alignwidget.aligners.workers import Workers, progress_bar
+from alignwidget.aligners.workers import Workers
+from alignwidget.core.corpus import Corpus
 from alignwidget.core.errors import InputError
 from alignwidget.core.files import PathLike
+from alignwidget.core.layer import Layer
+from alignwidget.core.progress import bar
 from alignwidget.core.ragged import Floats, Ints
 from alignwidget.core.table import LinkTable
 from alignwidget.core.text import Bitext, Text
@@ -35,6 +38,18 @@ Direction = Literal["both", "forward", "reverse"]
 CALIBRATION = Path(__file__).with_name("calibration.json")
 _FURTHER_PASSES = 3
 _MATRIX_CELLS = 2_000_000
+
+
+def corpora(extra: Bitext | Iterable[Bitext]) -> list[Bitext]:
+    """One corpus or several, as a list."""
+    several = isinstance(extra, Iterable) and not isinstance(extra, Corpus | Layer | str)
+    found: list[Any] = list(cast(Any, extra)) if several else [extra]
+    for each in found:
+        if not isinstance(each, Corpus | Layer):
+            raise TypeError(
+                f"text to train on must be a Corpus, as aw.read returns, not {type(each).__name__}"
+            )
+    return found
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -60,38 +75,34 @@ class StatisticalModel:
         *,
         method: Method = "default",
         agreement: bool | None = None,
-        extra: Iterable[Bitext] = (),
+        extra: Bitext | Iterable[Bitext] = (),
         word_list: WordList | None = None,
         workers: Workers | None = None,
-        progress: bool = False,
     ) -> "StatisticalModel":
         """Train on a corpus, on any `extra` corpora in the same languages, and on a word list.
 
         The two directions learn by `agreement`, except in the classic method.
         """
         agreement = method != "classic" if agreement is None else agreement
-        extra = list(extra)
+        corpus, *extra = corpora([corpus]) + corpora(extra)
         settings = settings_for(method, agreement, sum(len(each.source.ids) for each in (corpus, *extra)))
         weights = None
         if method == "default" and agreement:
             weights = np.array(json.loads(CALIBRATION.read_bytes())["weights"], np.float32)
         empty = Vocabulary(settings.views)
         blank = StatisticalModel(method, settings, (empty, empty), Counts.none(), weights)
-        return blank.train_further(
-            corpus, extra=extra, word_list=word_list, workers=workers, progress=progress
-        )
+        return blank.train_further(corpus, extra=extra, word_list=word_list, workers=workers)
 
     def train_further(
         self,
         corpus: Bitext,
         *,
-        extra: Iterable[Bitext] = (),
+        extra: Bitext | Iterable[Bitext] = (),
         word_list: WordList | None = None,
         workers: Workers | None = None,
-        progress: bool = False,
     ) -> "StatisticalModel":
         """A model that has learned this text too. The counts from earlier text stay as they are."""
-        texts = [(each.source, each.target) for each in (corpus, *extra)]
+        texts = [(each.source, each.target) for each in (corpus, *corpora(extra))]
         listed = [] if word_list is None else [entries(word_list)]
         (source, sources), (target, targets) = (
             self.vocabularies[side].encode([pair[side] for pair in texts + listed]) for side in range(2)
@@ -107,9 +118,15 @@ class StatisticalModel:
                 Sentences.join([e.sentences for e in targets]),
             )
             samples = training.plan(*joined, self.settings)[-_FURTHER_PASSES if self.tokens else 0 :]
-            with progress_bar(progress, "Training", sum(map(len, samples))) as bar:
+            with bar("Training", sum(map(len, samples)), unit="pairs") as shown:
                 counts = training.train(
-                    joined, samples, (source, target), self.settings, known, workers or Workers(), bar.update
+                    joined,
+                    samples,
+                    (source, target),
+                    self.settings,
+                    known,
+                    workers or Workers(),
+                    shown.update,
                 )
         model = replace(self, vocabularies=(source, target), counts=counts)
         model._latest.append((texts[0], None, (sources[0], targets[0])))
@@ -139,21 +156,23 @@ class StatisticalModel:
         self._latest[:] = [(texts, wider, (sources, targets))]
         return wider or self, (sources, targets)
 
+    def with_words_of(self, corpus: Bitext) -> "StatisticalModel":
+        """This model with room for the corpus's unknown words. It gives the same probabilities."""
+        return self._read(corpus)[0]
+
     def _judge(self, direction: Direction = "both") -> Judge:
         knobs = self.settings.knobs(self.settings.rounds, links.POSTERIOR_FLOOR)
         return Judge(self._parameters, knobs, self.calibration, direction)
 
-    def _aligned(
-        self, corpus: Bitext, job: Any, direction: Direction, workers: Workers | None, progress: bool
-    ) -> Any:
+    def _aligned(self, corpus: Bitext, job: Any, direction: Direction, workers: Workers | None) -> Any:
         model, sides = self._read(corpus)
         shards = cut(sides[0].sentences, sides[1].sentences, np.arange(len(corpus.source)))
         found = []
-        with announcing_compilation(), progress_bar(progress, "Aligning", len(corpus.source)) as bar:
+        with announcing_compilation(), bar("Aligning", len(corpus.source), unit="pairs") as shown:
             results = (workers or Workers()).map(job, model._judge(direction), shards)
             for shard, result in zip(shards, results, strict=True):
                 found.append(result)
-                bar.update(len(shard.pairs))
+                shown.update(len(shard.pairs))
         return sides, shards, found
 
     def candidates(
@@ -162,16 +181,13 @@ class StatisticalModel:
         *,
         direction: Direction = "both",
         workers: Workers | None = None,
-        progress: bool = False,
     ) -> LinkTable:
         """Every link of probability 0.02 or more, for `decode`. One direction gives its own posteriors."""
-        return links.assemble(*self._aligned(corpus, links.probable_links, direction, workers, progress))
+        return links.assemble(*self._aligned(corpus, links.probable_links, direction, workers))
 
-    def best_links(
-        self, corpus: Bitext, *, workers: Workers | None = None, progress: bool = False
-    ) -> tuple[LinkTable, LinkTable]:
+    def best_links(self, corpus: Bitext, *, workers: Workers | None = None) -> tuple[LinkTable, LinkTable]:
         """Each target token's most probable partner (forward), and each source token's (reverse)."""
-        sides, shards, found = self._aligned(corpus, links.best_links, "both", workers, progress)
+        sides, shards, found = self._aligned(corpus, links.best_links, "both", workers)
         forward, reverse = (links.assemble(sides, shards, [each[way] for each in found]) for way in range(2))
         return forward, reverse
 

@@ -72,6 +72,7 @@ def train(
             )
         tallies = workers.map(_tally, (parameters, knobs), shards)
         counts = known + _add_up(shards, tallies, sizes, advance)
+        del parameters
     return counts
 
 
@@ -106,4 +107,5 @@ def _add_up(
             add_habits(texts[side].words, token_habits[side], habits[side])
             jumps[side][:] += shard_jumps[side]
         advance(len(shard.pairs))
-    return Counts(Pairs.join(parts).merged(sizes), habits, jumps)
+    parts = [Pairs.join(parts)]
+    return Counts(parts[0].merged(sizes), habits, jumps)

@@ -1,7 +1,11 @@
 """The neural channels: mostly with a tiny BERT, and with LaBSE itself where marked."""
 
+import json
+import shutil
+
 import numpy as np
 import pytest
+import safetensors.numpy
 from learned_support import first, invented_corpus, rest, same_candidates, save_tiny_bert
 
 import alignwidget as aw
@@ -44,7 +48,7 @@ def corpus():
 
 @pytest.fixture(scope="module")
 def statistics(corpus):
-    return StatisticalModel.train(corpus, progress=False)
+    return StatisticalModel.train(corpus)
 
 
 @pytest.fixture(scope="module")
@@ -56,7 +60,8 @@ def scorer(tiny, corpus, statistics):
 
 
 def test_packed_sentences_come_out_as_the_library_computes_them_alone(tiny, monkeypatch):
-    monkeypatch.setattr(encoding, "_placement", lambda: (torch.device("cpu"), torch.float32))
+    monkeypatch.setattr(encoding, "_gpu", lambda: None)
+    monkeypatch.setattr(encoding, "_cpu_type", lambda: torch.float32)
     encoder = encoding.Encoder(tiny)
     ours = encoder.encode([["other", "words"], ["ab", "c", "de"], ["x"]])[1]
     model = transformers.BertModel.from_pretrained(tiny, attn_implementation="eager").eval()
@@ -70,24 +75,79 @@ def test_packed_sentences_come_out_as_the_library_computes_them_alone(tiny, monk
             theirs.attentions[depth][0, head, 1:3, 4:6].sum().item() / 2, abs=1e-4
         )
     assert ours.starts.tolist() == [0, 2, 3]
-    assert len(encoder._model.encoder.layer) == 8
+    assert len(encoder._layers) == 8
+
+
+@pytest.mark.parametrize("native", [True, False])
+def test_the_number_type_follows_the_processor(monkeypatch, native):
+    monkeypatch.setattr(torch.backends.mkldnn, "is_available", lambda: True)
+    monkeypatch.setattr(encoding, "get_host_cpu_features", lambda: {"avx512bf16": native})
+    assert encoding._cpu_type() == (torch.bfloat16 if native else torch.float32)
+
+
+def test_every_thread_uses_the_gpu_that_the_caller_chose(monkeypatch):
+    monkeypatch.setattr(torch.cuda, "is_available", lambda: True)
+    monkeypatch.setattr(torch.cuda, "current_device", lambda: 1)
+    assert encoding._gpu() == torch.device("cuda:1")
+
+
+def test_a_gpu_is_used_only_if_it_gives_what_the_cpu_gives(tiny, monkeypatch):
+    """The CPU stands in for a sound GPU, and torch's device without data for a broken one."""
+    expected = encoding.Encoder(tiny).encode([["ab", "c"]])[0].states
+    monkeypatch.setattr(encoding, "_gpu", lambda: torch.device("cpu"))
+    assert next(encoding.Encoder(tiny)._layers.parameters()).dtype == torch.float16
+    monkeypatch.setattr(encoding, "_gpu", lambda: torch.device("meta"))
+    with pytest.warns(aw.Notice, match="runs on the CPU, since meta failed"):
+        encoder = encoding.Encoder(tiny)
+    np.testing.assert_allclose(encoder.encode([["ab", "c"]])[0].states, expected, atol=0.1)
+
+
+def test_torch_is_left_as_it_was_and_its_default_device_does_not_matter(tiny):
+    state, verbosity = torch.get_rng_state(), transformers.logging.get_verbosity()
+    with torch.device("meta"):
+        encoding.Encoder(tiny).encode([["ab", "c"]], 3)
+    assert torch.equal(torch.get_rng_state(), state)
+    assert (torch.get_num_threads(), transformers.logging.get_verbosity()) == (1, verbosity)
+
+
+def renamed_weights(folder):
+    weights = safetensors.numpy.load((folder / hub.WEIGHTS).read_bytes())
+    safetensors.numpy.save_file(
+        {k.replace("layer.3", "x"): w for k, w in weights.items()}, folder / hub.WEIGHTS
+    )
+
+
+def with_own_code(folder):
+    config = {"model_type": "own", "auto_map": {"AutoConfig": "own.Config"}}
+    (folder / hub.CONFIG).write_text(json.dumps(config))
+    (folder / "own.py").write_text("raise SystemExit")
 
 
 @pytest.mark.parametrize(
-    ("cuda", "native", "expected"),
+    ("spoil", "message"),
     [
-        (True, False, ("cuda", "float16")),
-        (False, True, ("cpu", "bfloat16")),
-        (False, False, ("cpu", "float32")),
+        (renamed_weights, "lacks encoder.layer.3"),
+        (lambda folder: (folder / "tokenizer.json").unlink(), "tokenizer is missing"),
+        (lambda folder: (folder / hub.WEIGHTS).rename(folder / "pytorch_model.bin"), "no model.safetensors"),
+        (with_own_code, "cannot load"),
+        (shutil.rmtree, "no such folder"),
     ],
 )
-def test_the_device_and_number_type_follow_the_hardware(monkeypatch, cuda, native, expected):
-    monkeypatch.setattr(torch.cuda, "is_available", lambda: cuda)
-    monkeypatch.setattr(torch.backends.mps, "is_available", lambda: False)
-    monkeypatch.setattr(torch.cpu, "_is_avx512_bf16_supported", lambda: native)
-    monkeypatch.setattr(torch.cpu, "_is_amx_tile_supported", lambda: False)
-    device, dtype = encoding._placement()
-    assert (device.type, dtype) == (expected[0], getattr(torch, expected[1]))
+def test_an_incomplete_folder_is_refused_and_not_filled_in(tiny, tmp_path, monkeypatch, spoil, message):
+    monkeypatch.setattr("builtins.input", lambda *_: pytest.fail("asked whether to run the folder's code"))
+    spoil(folder := shutil.copytree(tiny, tmp_path / "copy"))
+    with pytest.raises(InputError, match=message):
+        encoding.Encoder(str(folder))
+
+
+def test_a_wrong_encoder_is_refused_from_its_config_alone_and_before_training(tiny, corpus, monkeypatch):
+    asked = []
+    monkeypatch.setattr("huggingface_hub.try_to_load_from_cache", lambda *_, **__: None)
+    monkeypatch.setattr("huggingface_hub.snapshot_download", lambda *_, **how: asked.append(how) or tiny)
+    monkeypatch.setattr(StatisticalModel, "train", None)
+    with pytest.raises(InputError, match="not the encoder"):
+        aw.prealign(corpus, model="neural", encoder="some/other-bert")
+    assert [how["allow_patterns"] for how in asked] == [["config.json"]]
 
 
 def test_a_sentence_is_encoded_alike_in_any_batch_and_with_any_threads(tiny, corpus):
@@ -126,7 +186,9 @@ def test_a_word_without_subwords_keeps_its_index_and_gets_no_link(scorer, corpus
 def test_learning_again_never_encodes_again(scorer, statistics, monkeypatch):
     corpus = invented_corpus(8, seed=9)
     encoded, encode = [], encoding.Encoder.encode
-    monkeypatch.setattr(encoding.Encoder, "encode", lambda self, s: encoded.extend(s) or encode(self, s))
+    monkeypatch.setattr(
+        encoding.Encoder, "encode", lambda self, s, n: encoded.extend(s) or encode(self, s, n)
+    )
     scorer.learn(corpus, first(corpus["gold"], 4), statistics)
     assert len(encoded) == 8
     scorer.learn(corpus, first(corpus["gold"], 5), statistics).candidates(corpus, statistics)
@@ -146,10 +208,16 @@ def test_the_shipped_weights_refuse_an_encoder_that_they_do_not_know(tiny, corpu
         Scorer.shipped("neural", encoder=tmp_path).candidates(corpus, statistics)
 
 
-def test_the_size_of_the_download_is_told_before_it_starts(monkeypatch, capsys):
-    monkeypatch.setattr("huggingface_hub.try_to_load_from_cache", lambda *_: None)
-    monkeypatch.setattr("huggingface_hub.snapshot_download", lambda *_, **__: capsys.readouterr().err)
-    assert "1.9 GB" in hub.fetch(hub.LABSE)
+def test_the_download_is_announced_and_is_of_a_fixed_commit(monkeypatch, capsys):
+    seen = []
+    monkeypatch.setattr("huggingface_hub.try_to_load_from_cache", lambda *_, **__: None)
+    monkeypatch.setattr(
+        "huggingface_hub.snapshot_download",
+        lambda *_, revision, **__: seen.extend([capsys.readouterr().err, revision]) or ".",
+    )
+    hub.fetch(hub.LABSE)
+    assert "1.9 GB" in seen[0]
+    assert len(seen[1]) == 40
     assert not hub.is_ready()
 
 

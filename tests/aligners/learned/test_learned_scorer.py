@@ -4,16 +4,18 @@ import json
 import pickle
 import subprocess
 import sys
+import threading
 from pathlib import Path
 
 import numpy as np
 import pytest
 import safetensors.numpy
+import threadpoolctl
 from learned_support import first, invented_corpus, rest, same_candidates
 
 import alignwidget as aw
 from alignwidget.aligners import StatisticalModel, decode
-from alignwidget.aligners.learned import Scorer, hub
+from alignwidget.aligners.learned import Scorer, hub, spreading
 from alignwidget.aligners.learned.memory import Memory
 from alignwidget.aligners.learned.reviewed import reviewed_pieces
 from alignwidget.core.errors import InputError, Notice
@@ -32,7 +34,7 @@ def corpus():
 
 @pytest.fixture(scope="module")
 def statistics(corpus):
-    return StatisticalModel.train(corpus, progress=False)
+    return StatisticalModel.train(corpus)
 
 
 @pytest.fixture(scope="module")
@@ -103,6 +105,37 @@ def test_a_pair_is_scored_alike_in_any_company(corpus, statistics, scorer):
     assert same_candidates(
         some.take(np.array([3, 70])), scorer.candidates(corpus, statistics).take(np.array([3, 70]))
     )
+
+
+def test_processes_give_the_bits_that_one_gives(corpus, statistics, scorer, monkeypatch):
+    text = corpus[:20] + aw.Corpus(["unknown words", ""], ["mots inconnus", ""])
+    expected = scorer.candidates(text, statistics)
+    monkeypatch.setattr(spreading, "_PAIRS_FOR_A_PROCESS", 10)
+    monkeypatch.setattr(spreading, "_PART", 8)
+    monkeypatch.setattr(Scorer, "candidates", None)  # in this process alone
+    with pytest.warns(Notice, match="empty side"):
+        layer = aw.prealign(text, load_model=statistics, scorer=scorer, threads=2)
+    assert same_candidates(layer.candidates, expected)
+    assert layer.has_status("proposed").all()
+
+
+def test_overlapping_runs_leave_numpys_threads_as_they_were(corpus, statistics, scorer):
+    inside, leave = threading.Event(), threading.Event()
+    wait = {"on_step": lambda: (inside.set(), leave.wait(120))}
+    earlier = threading.Thread(target=scorer.candidates, args=(corpus, statistics, [0]), kwargs=wait)
+    with threadpoolctl.threadpool_limits(2, "blas"):
+        earlier.start()
+        assert inside.wait(120)
+        scorer.candidates(corpus, statistics, [0], on_step=lambda: (leave.set(), earlier.join()))
+        assert {p["num_threads"] for p in threadpoolctl.threadpool_info() if p["user_api"] == "blas"} <= {2}
+
+
+@pytest.mark.filterwarnings("error")
+def test_an_asked_precision_is_expected_of_the_pairs_that_were_not_learned(corpus, scorer):
+    text = corpus[:LEARNED] + aw.Corpus(list(corpus.source)[30:36], list(corpus.target)[40:46])
+    assert scorer.knows(text).tolist() == [True] * LEARNED + [False] * 6
+    layer = aw.prealign(text, scorer=scorer, precision=0.95, optimize="f1")
+    assert layer[LEARNED:].table.probability.mean() >= 0.95
 
 
 def test_what_was_learned_serves_another_corpus(scorer, tmp_path):

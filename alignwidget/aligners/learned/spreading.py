@@ -1,0 +1,44 @@
+"""Scoring a whole corpus, on as many processors as it is worth."""
+
+import numpy as np
+
+from ...core.layer import Layer
+from ...core.progress import bar, quiet
+from ...core.table import LinkTable
+from ...core.text import Bitext, Text
+from ..decoder import joined
+from ..statistical.model import StatisticalModel
+from ..workers import Workers, in_processes
+from .scorer import Scorer
+
+_PART = 256
+_PAIRS_FOR_A_PROCESS = 2_000
+"""Several times as much work as starting one."""
+
+
+def candidates(corpus: Bitext, statistics: StatisticalModel, scorer: Scorer, workers: Workers) -> LinkTable:
+    """What `scorer.candidates` gives, to the bit."""
+    size = len(corpus.source)
+    # The encoder has threads of its own, and each copy of it would take a gigabyte.
+    processes = 1 if scorer.reader else min(workers.cores, size // _PAIRS_FOR_A_PROCESS)
+    if not size or (workers.client is None and processes < 2):
+        return scorer.candidates(corpus, statistics)
+    # Otherwise each part with a new word would estimate the whole model again.
+    models = scorer, statistics.with_words_of(corpus)
+    parts = np.split(np.arange(size), range(_PART, size, _PART))
+    texts = ((corpus.source.take(part), corpus.target.take(part)) for part in parts)
+    tables = []
+    with bar("Scoring links", size, unit="pairs") as shown:
+        for table in (
+            in_processes(_score, models, texts, processes)
+            if workers.client is None
+            else workers.map(_score, models, texts)
+        ):
+            tables.append(table)
+            shown.update(table.n_pairs)
+    return joined(tables)
+
+
+def _score(models: tuple[Scorer, StatisticalModel], texts: tuple[Text, Text]) -> LinkTable:
+    with quiet():
+        return models[0].candidates(Layer(*texts), models[1])
