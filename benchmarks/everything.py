@@ -102,7 +102,7 @@ def measure(job):
     child = in_fork(lambda: (os.dup2(writing, 2), listening(job, deaf)))
     os.close(writing)
     os.set_blocking(reading, False)
-    with open(reading, "rb", buffering=0) as errors:
+    with os.fdopen(reading, "rb", buffering=0) as errors:
         while not (ended := os.wait4(child, os.WNOHANG))[0]:
             if text := errors.read():
                 times.append(time.perf_counter())

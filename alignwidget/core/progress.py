@@ -1,5 +1,6 @@
 """The one progress bar: on standard error, after a second, and gone when the job ends."""
 
+import threading
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
@@ -9,7 +10,9 @@ if TYPE_CHECKING:
     from tqdm import tqdm
 
 T = TypeVar("T")
+_DELAY = 1.0
 _QUIET = ContextVar("quiet", default=False)
+_JOB: ContextVar["list[tqdm[Any]] | None"] = ContextVar("bars of the job", default=None)
 
 
 @contextmanager
@@ -26,16 +29,48 @@ def bar(what: str, total: int | None = None, *, unit: str = "steps", shown: bool
     """A bar to use in a `with` block, and to move with `update(n)`."""
     from tqdm import tqdm
 
-    return tqdm(
+    made = tqdm(
         desc=what,
         total=total,
         unit=f" {unit}",
         disable=not shown or _QUIET.get(),
-        delay=1,
+        delay=_DELAY,
         leave=False,
         mininterval=0.25,  # a notebook gets each redraw as a message
         position=0,  # and cannot move the cursor, so a bar within another shares its line
+        miniters=0,
     )
+    if (bars := _JOB.get()) is not None:
+        bars[:] = [*(each for each in bars if not each.disable), made]  # closing a bar disables it
+    return made
+
+
+@contextmanager
+def working(what: str) -> Iterator[None]:
+    """Show a running clock whenever a job of many stages has no bar to show. Also a decorator."""
+    if _JOB.get() is not None or _QUIET.get():
+        yield
+        return
+    bars: list[tqdm[Any]] = []
+    done, token = threading.Event(), _JOB.set(bars)
+
+    def tick() -> None:
+        while not done.wait(_DELAY / 4):
+            for shown in [each for each in bars if not each.disable and each.format_dict["elapsed"] > _DELAY][
+                -1:
+            ]:
+                shown.update(0)
+
+    clock = threading.Thread(target=tick, daemon=True)
+    with bar(what) as own:
+        own.bar_format = "{desc} [{elapsed}]"
+        clock.start()
+        try:
+            yield
+        finally:
+            done.set()
+            _JOB.reset(token)
+            clock.join()
 
 
 def progress(items: Iterable[T], what: str, total: int | None = None, *, unit: str = "steps") -> Iterator[T]:
@@ -53,8 +88,11 @@ def batches(pairs: int, what: str, size: int = 10_000) -> Iterator[slice]:
 
     An empty corpus gives one empty run, so that the results can always be joined.
     """
+    if pairs <= size:
+        yield slice(0, pairs)
+        return
     with bar(what, pairs, unit="pairs") as shown:
-        for start in range(0, max(pairs, 1), size):
+        for start in range(0, pairs, size):
             stop = min(start + size, pairs)
             yield slice(start, stop)
             shown.update(stop - start)

@@ -1,0 +1,51 @@
+import threading
+import time
+
+import pytest
+
+from alignwidget.core import progress
+
+
+@pytest.fixture(autouse=True)
+def impatient(monkeypatch):
+    monkeypatch.setattr(progress, "_DELAY", 0.01)
+
+
+def wait_for(text, capsys):
+    seen, end = "", time.monotonic() + 30
+    while text not in seen and time.monotonic() < end:
+        time.sleep(0.02)
+        seen += capsys.readouterr().err
+    return seen
+
+
+def test_a_job_shows_its_clock_then_its_bar_and_then_its_clock_again(capsys):
+    with progress.working("Outer"), progress.working("Inner"):
+        assert "Outer [00:" in wait_for("Outer", capsys)
+        for _ in progress.progress([1], "Step"):
+            assert "0/1" in wait_for("Step", capsys)
+        assert "Inner" not in (seen := wait_for("Outer", capsys))
+        assert "Outer" in seen
+
+
+def test_an_interrupted_job_stops_its_clock():
+    with progress.working("First"):
+        pass
+    before = threading.active_count()
+    with pytest.raises(KeyboardInterrupt), progress.working("Job"):
+        raise KeyboardInterrupt
+    assert threading.active_count() == before
+
+
+def test_a_quiet_job_shows_nothing(capsys):
+    with progress.quiet(), progress.working("Job"):
+        for _ in progress.progress([1, 2], "Step"):
+            time.sleep(0.3)
+    assert capsys.readouterr() == ("", "")
+
+
+@pytest.mark.parametrize("pairs", [0, 1, 4, 5, 8])
+def test_batches_cover_each_pair_once(pairs):
+    runs = list(progress.batches(pairs, "Job", 4))
+    assert runs
+    assert [pair for run in runs for pair in range(run.start, run.stop)] == list(range(pairs))
