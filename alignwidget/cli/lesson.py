@@ -1,31 +1,31 @@
 """alignwidget lesson"""
 
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import click
 
-from .serving import serve_code, server_options
+import alignwidget as aw
+from alignwidget.core.errors import InputError
+from alignwidget.core.files import as_path
 
-if TYPE_CHECKING:
-    from alignwidget.teaching import Lesson
+from .serving import serve_code, server_options
 
 
 def _path(name: str) -> Path:
     from alignwidget.teaching.lesson import SHIPPED
 
-    return Path(name) if Path(name).is_file() else SHIPPED.get(name, Path(name))
-
-
-def _lesson(name: str) -> "Lesson":
-    from alignwidget.teaching import Lesson
-
-    return Lesson.load(_path(name))
+    if as_path(name).is_file():
+        return as_path(name)
+    if name not in SHIPPED:
+        raise InputError(
+            "there is no such lesson file; the lessons that come with alignwidget are zh and ar", name
+        )
+    return SHIPPED[name]
 
 
 @click.group("lesson")
 def command() -> None:
-    """Publish a lesson for Binder, or grade returned work.
+    """Open a lesson, publish it for Binder, or grade returned work.
 
     LESSON is a lesson file, or zh or ar for a lesson that comes with alignwidget.
     """
@@ -38,7 +38,11 @@ def command() -> None:
     "--repo", required=True, help="Where you will push FOLDER: OWNER/NAME on GitHub, or an address."
 )
 @click.option("--ref", default="HEAD", show_default=True, help="The branch, tag or commit to launch.")
-@click.option("--without-gold", is_flag=True, help="Leave a test's gold and explanations out.")
+@click.option(
+    "--with-gold/--without-gold",
+    default=None,
+    help="Include a test's gold, so that trainees see their results.  [default: without]",
+)
 @click.option(
     "--wheel",
     type=click.Path(exists=True, dir_okay=False, path_type=Path),
@@ -51,22 +55,25 @@ def publish(
     folder: Path,
     repo: str,
     ref: str,
-    without_gold: bool,
+    with_gold: bool | None,
     wheel: Path | None,
     url: str | None,
     overwrite: bool,
 ) -> None:
     """Write FOLDER, ready to push, and print the link for trainees.
 
-    Binder needs a public repository, so the folder becomes public, text and gold included.
+    Binder needs a public repository, so the folder becomes public: the text, and the gold of a
+    practice lesson. A test goes without its gold, and you grade it with LESSON.
     """
-    from alignwidget import teaching
-
-    issued = _lesson(lesson).without_gold() if without_gold else _lesson(lesson)
-    if without_gold and Path(lesson).resolve().is_relative_to(folder.resolve()):
-        raise click.ClickException(f"{lesson} holds the gold; move it out of {folder}, which becomes public")
-    link = teaching.publish(
-        issued, folder, repository=repo, ref=ref, wheel=wheel, url=url, overwrite=overwrite
+    link = aw.teaching.publish(
+        _path(lesson),
+        folder,
+        repository=repo,
+        ref=ref,
+        with_gold=with_gold,
+        wheel=wheel,
+        url=url,
+        overwrite=overwrite,
     )
     click.echo(f"Commit {folder} and push it to {repo}. Then send trainees this link:", err=True)
     click.echo(link)
@@ -77,7 +84,7 @@ def publish(
 @server_options
 def open_screen(lesson: str, port: int | None, open_browser: bool) -> None:
     """Open a lesson in your browser as a trainee sees it, served from this machine."""
-    found = _lesson(lesson)
+    found = aw.teaching.Lesson.load(_path(lesson))
     place = str(_path(lesson).resolve())
     code = "import os\nimport alignwidget as aw\naw.widgets.LessonScreen(os.environ['ALIGNWIDGET_LESSON'])"
     env = {"ALIGNWIDGET_LESSON": place}
@@ -96,15 +103,13 @@ def grade(lesson: str, returned: tuple[Path, ...], output: Path | None, as_json:
 
     A duplicate, damaged or wrong-lesson file is named, and the rest are graded.
     """
-    from alignwidget.teaching import class_report
-
-    report = class_report(_lesson(lesson), returned)
+    if output and output.exists() and output.suffix == ".json":
+        raise InputError("this may be a lesson or returned work; name the report like class.html", output)
+    report = aw.teaching.class_report(_path(lesson), returned)
     if not report.grades:
         raise click.ClickException(f"there is no work on {report.lesson.title!r} among these files")
     if output:
-        from alignwidget.views.teaching import save_class_report
-
-        save_class_report(report, output)
+        aw.views.save_class_report(report, output)
     if as_json:
         parts = (table.to_json(orient="records") for table in (report.trainees, report.problems))
         click.echo('{{"trainees": {}, "problems": {}}}'.format(*parts))

@@ -4,12 +4,13 @@ import json
 import re
 import shutil
 import tempfile
+from contextlib import suppress
 from pathlib import Path
 from urllib.parse import quote, urlsplit
 from zipfile import is_zipfile
 
 from alignwidget.core.errors import InputError, notify
-from alignwidget.core.files import PathLike, atomic_path
+from alignwidget.core.files import PathLike, as_path, atomic_path
 
 from .lesson import Lesson
 from .wheel import write_wheel
@@ -34,9 +35,9 @@ _README = """\
 
 It opens in your browser, with nothing to install. The first start can take a few minutes.
 
-The server stops after ten idle minutes and keeps nothing. Your work stays in the open page: press
-**Download my work**, follow the link again, and choose **Continue from a file**. When you have
-finished, download your work and send the file to your trainer.
+The server stops after ten idle minutes and keeps nothing, but your work stays in the open page.
+**Press Download my work before you close it.** To go on, follow the link again and choose
+**Continue from a file**. When you have finished, download your work and send the file to your trainer.
 """
 
 
@@ -101,6 +102,7 @@ def _write(lesson: Lesson, folder: Path, link: str, wheel: PathLike | None, url:
         "README.md": _README.format(title=title, link=link),
         "voila.json": '{"VoilaConfiguration": {"template": "alignwidget"}}\n',
         "binder/postBuild": _POST_BUILD,
+        "binder/.gitattributes": "postBuild text eol=lf\n",  # with Windows line ends it would not start
         "binder/runtime.txt": "python-3.12\n",
         "binder/requirements.txt": _requirement(binder, wheel, url) + "\n",
     }
@@ -108,29 +110,51 @@ def _write(lesson: Lesson, folder: Path, link: str, wheel: PathLike | None, url:
         (folder / name).write_text(text, "utf-8", newline="\n")
 
 
+def _lesson_at(path: Path) -> Lesson | None:
+    with suppress(InputError, OSError):
+        return Lesson.load(path)
+    return None
+
+
+def _check_no_gold(lesson: Lesson, folder: Path, source: PathLike | None) -> None:
+    """Refuse to withhold the gold from a folder in which the trainer keeps it."""
+    files = [path for path in folder.glob("*.json") if path.name != LESSON]
+    if source is not None and as_path(source).resolve().is_relative_to(folder.resolve()):
+        files.append(as_path(source))
+    texts = {each.start.source for each in lesson.exercises}
+    for path in files:
+        if (other := _lesson_at(path)) and any(e.gold and e.start.source in texts for e in other.exercises):
+            raise InputError(f"this holds the gold; move it out of {folder}, which becomes public", path)
+
+
 def publish(
-    lesson: Lesson,
+    lesson: Lesson | PathLike,
     folder: PathLike,
     *,
     repository: str,
     ref: str = "HEAD",
+    with_gold: bool | None = None,
     wheel: PathLike | None = None,
     url: str | None = None,
     overwrite: bool = False,
 ) -> str:
     """Write a folder to push to the public `repository`, and return the link for trainees.
 
-    Binder installs a wheel of the alignwidget that is running now, unless you give another `wheel`
-    or a `url`. Everything in the folder becomes public: for a test, publish `lesson.without_gold()`.
-    With `overwrite`, the files of an earlier publication are replaced.
+    Everything in the folder becomes public, so a test goes without its gold unless you ask for it
+    `with_gold`. Binder installs a wheel of the alignwidget that is running now, unless you give another
+    `wheel` or a `url`. With `overwrite`, the files of an earlier publication are replaced.
     """
-    link, folder = launch_link(repository, ref), Path(folder)
+    lesson, source = (lesson, None) if isinstance(lesson, Lesson) else (Lesson.load(lesson), lesson)
+    link, folder = launch_link(repository, ref), as_path(folder)
+    if not (lesson.mode == "practice" if with_gold is None else with_gold):
+        lesson = lesson.without_gold()
+        _check_no_gold(lesson, folder, source)
+    earlier = _lesson_at(folder / LESSON)
     with tempfile.TemporaryDirectory() as scratch:
-        _write(lesson, Path(scratch), link, wheel, url)
+        _write(lesson, Path(scratch), link, wheel and as_path(wheel), url)
         names = [path.relative_to(scratch) for path in sorted(Path(scratch).rglob("*")) if path.is_file()]
         if not overwrite and (taken := [name for name in names if (folder / name).exists()]):
             raise InputError("this file exists; choose a new folder, or ask to overwrite", folder / taken[0])
-        had_gold = (folder / LESSON).exists() and b'"gold":' in (folder / LESSON).read_bytes()
         (folder / "binder").mkdir(parents=True, exist_ok=True)
         for name in names:
             with atomic_path(folder / name) as path:
@@ -138,10 +162,12 @@ def publish(
     for old in folder.glob("binder/alignwidget-*.whl"):
         if old.relative_to(folder) not in names:
             old.unlink()
-    contents = "text and gold included" if lesson.has_gold else "text included; it holds no gold"
+    contents = "text and gold included" if lesson.has_gold else "text included"
     notify(f"Binder needs a public repository, so everything in {folder} becomes public, {contents}.")
-    if lesson.has_gold and lesson.mode == "test":
-        notify("trainees could look up this test's answers; to prevent that, publish it without gold")
-    if had_gold and not lesson.has_gold:
+    if not lesson.has_gold:
+        notify("the folder has no gold, so keep your own lesson file for grading")
+    if earlier and earlier.has_gold and not lesson.has_gold:
         notify("this folder held gold before; if that was committed, push the test to a new repository")
+    if earlier and earlier.id != lesson.id:
+        notify("this replaces another edition: work begun on that can be continued and graded only with it")
     return link

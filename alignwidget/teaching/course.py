@@ -37,7 +37,7 @@ def _review(lesson: Lesson, work: Work, *, closing: bool) -> Task | None:
         since_review, since_new = (since_review + 1, 0) if attempt.review is None else (0, since_new + 1)
         reviews[attempt.review or ""] += 1
         exercise = lesson.exercises[attempt.pair]
-        errors = exercise.errors(attempt.answer(lesson))
+        errors = exercise.errors(attempt.links)
         for kind, cells in exercise.kinds.items():
             missed = errors.touch(cells)
             if not missed or kind == attempt.review:
@@ -86,3 +86,8 @@ def submit(lesson: Lesson, work: Work, task: Task, answer: Alignment, seconds: f
 def may_see_gold(lesson: Lesson, work: Work, pair: int) -> bool:
     """In practice, gold shows once the pair is submitted; in a test, once the test is handed in."""
     return lesson.has_gold and (work.handed_in if lesson.mode == "test" else pair in work.first_tries)
+
+
+def any_gold_seen(lesson: Lesson, work: Work) -> bool:
+    """Whether the submitted pairs may be marked. They all may, or none."""
+    return bool(work.attempts) and may_see_gold(lesson, work, work.attempts[0].pair)

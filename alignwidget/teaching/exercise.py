@@ -1,7 +1,7 @@
 """One pair of a lesson, and what there is to say about an answer to it."""
 
 from collections import Counter
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 from alignwidget.core.alignment import Alignment
@@ -28,7 +28,11 @@ class Errors:
 
     def touch(self, cells: tuple[Cell, ...]) -> bool:
         """Whether any error is one of these links, or on one of these tokens."""
-        return any(not {(i, j), (i, None), (None, j)}.isdisjoint(cells) for i, j in self.wrong | self.missed)
+        return not self._touched.isdisjoint(cells)
+
+    @cached_property
+    def _touched(self) -> set[Cell]:
+        return {cell for i, j in self.wrong | self.missed for cell in ((i, j), (i, None), (None, j))}
 
 
 @dataclass(frozen=True)
@@ -41,10 +45,14 @@ class Exercise:
     """The links of `start` that were put there because they are wrong."""
     explanations: tuple[Explanation, ...] = ()
 
-    def errors(self, answer: Alignment) -> Errors:
+    def errors(self, links: frozenset[Link]) -> Errors:
         assert self.gold is not None
-        gold = self.gold
-        return Errors(answer.links & gold.links, answer.links - gold.links, gold.sure - answer.links)
+        return Errors(links & self.gold.links, links - self.gold.links, self.gold.sure - links)
+
+    def with_gold(self, gold: Alignment) -> "Exercise":
+        """With other right answers. A planted link that they have is no longer an error."""
+        right = gold.replace(comment="", flagged=False)
+        return replace(self, gold=right, planted=self.planted - gold.links)
 
     @cached_property
     def kinds(self) -> dict[str, tuple[Cell, ...]]:

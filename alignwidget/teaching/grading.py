@@ -2,12 +2,15 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Literal
 
 import numpy as np
 import pandas as pd
 
+from alignwidget.core.alignment import Alignment
 from alignwidget.core.corpus import Corpus
 from alignwidget.core.errors import InputError
+from alignwidget.core.marks import Status
 from alignwidget.core.scores import Counts, Score, count, score
 from alignwidget.core.table import LinkTable
 
@@ -28,48 +31,50 @@ class Grade:
     lesson: Lesson
     work: Work
 
+    def first_answers(self) -> dict[int, Alignment]:
+        return {pair: attempt.answer(self.lesson) for pair, attempt in self.work.first_tries.items()}
+
     @cached_property
     def corpus(self) -> Corpus:
         """The lesson's pairs, with the layers "prealignment", "gold", "first try" and "last try"."""
-        tries = {"first try": self.work.first_tries, "last try": {a.pair: a for a in self.work.attempts}}
-        answers = {n: {pair: a.answer(self.lesson) for pair, a in each.items()} for n, each in tries.items()}
-        return self.lesson.to_corpus(answers)
+        last = {attempt.pair: attempt.answer(self.lesson) for attempt in self.work.attempts}
+        return self.lesson.to_corpus([("first try", self.first_answers()), ("last try", last)])
+
+    @cached_property
+    def _answers(self) -> LinkTable:
+        """A row for each attempt."""
+        links = [(k, *link) for k, attempt in enumerate(self.work.attempts) for link in attempt.links]
+        return LinkTable.build(len(self.work.attempts), *np.array(links, np.int32).reshape(-1, 3).T)
+
+    def _score(self, keep: Literal["first", "last"]) -> Score:
+        pairs = self.attempts["pair"].drop_duplicates(keep=keep).sort_values()
+        answers = LinkTable.build(len(self.lesson), status=Status.ABSENT)
+        chosen = self._answers.take(pairs.index.to_numpy(np.int64))
+        return score(answers.put(pairs.to_numpy(np.int64), chosen), self.lesson.gold_table)
 
     @cached_property
     def first(self) -> Score:
         """The score of the first tries."""
-        return score(self.corpus["first try"], self.corpus["gold"])
+        return self._score("first")
 
     @cached_property
     def last(self) -> Score:
         """The score of the last try at each pair."""
-        return score(self.corpus["last try"], self.corpus["gold"])
+        return self._score("last")
 
     @cached_property
     def attempts(self) -> pd.DataFrame:
         """A row for each answer, in order. `kind` is "first try", "retry" or "review"."""
-        seen, rows, answers, golds = set(), [], [], []
+        seen, rows = set(), []
         for attempt in self.work.attempts:
-            exercise, answer = self.lesson.exercises[attempt.pair], attempt.answer(self.lesson)
-            kind = (
-                "first try" if attempt.pair not in seen else "retry" if attempt.review is None else "review"
-            )
-            seen.add(attempt.pair)
-            rows.append(
-                (
-                    attempt.pair,
-                    kind,
-                    attempt.seconds,
-                    len(exercise.planted),
-                    len(exercise.planted - answer.links),
-                )
-            )
-            answers.append(answer)
-            golds += [exercise.gold] if exercise.gold else []
-        counts = count(LinkTable.from_alignments(answers), LinkTable.from_alignments(golds))[0]
-        scores = {name: counts.ratios()[name] for name in ("precision", "recall", "f1")}
+            pair, planted = attempt.pair, self.lesson.exercises[attempt.pair].planted
+            kind = "first try" if pair not in seen else "retry" if attempt.review is None else "review"
+            seen.add(pair)
+            rows.append((pair, kind, attempt.seconds, len(planted), len(planted - attempt.links)))
         table = pd.DataFrame(rows, columns=["pair", "kind", "seconds", "planted", "caught"])
-        return table.assign(**scores, **counts._asdict())
+        counts = count(self._answers, self.lesson.gold_table.take(table["pair"].to_numpy(np.int64)))[0]
+        ratios = counts.ratios()
+        return table.assign(**{n: ratios[n] for n in ("precision", "recall", "f1")}, **counts._asdict())
 
     @cached_property
     def progress(self) -> pd.DataFrame:
@@ -85,7 +90,7 @@ class Grade:
         rows = []
         for pair, attempt in self.work.first_tries.items():
             exercise = self.lesson.exercises[pair]
-            errors = exercise.errors(attempt.answer(self.lesson))
+            errors = exercise.errors(attempt.links)
             rows += [(kind, 1, int(errors.touch(cells))) for kind, cells in exercise.kinds.items()]
         table = pd.DataFrame(rows, columns=["kind", "met", "missed"]).groupby("kind", as_index=False).sum()
         return table.sort_values("missed", ascending=False, kind="stable", ignore_index=True)
@@ -129,7 +134,8 @@ class Grade:
 def check_gradable(lesson: Lesson) -> None:
     if not lesson.has_gold:
         raise InputError(
-            "this copy of the lesson has no gold; grade with the file that it was published from"
+            "this copy of the lesson has no gold; grade with the file that it was published from, "
+            "or with lesson.with_gold(corpus)"
         )
 
 

@@ -7,7 +7,9 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Literal
+from typing import Any, Literal, TypedDict, Unpack
+
+import numpy as np
 
 from alignwidget.core.alignment import Alignment
 from alignwidget.core.corpus import Corpus
@@ -16,31 +18,66 @@ from alignwidget.core.files import PathLike
 from alignwidget.core.layer import Layer
 from alignwidget.core.marks import Cell, Origin, Status
 from alignwidget.core.numbering import choose
+from alignwidget.core.progress import progress
 from alignwidget.core.scheme import DEFAULT_SCHEME, Scheme
 from alignwidget.core.scores import score
 from alignwidget.core.shapes import reshape
+from alignwidget.core.table import LinkTable
 
 from .exercise import Exercise, Explanation
 from .planting import plant
 from .stored import mark_rows, marks_of
 
-if TYPE_CHECKING:
-    import pandas as pd
-
 Words = str | int | Iterable[str | int]
+Mode = Literal["practice", "test"]
 MAX_PAIRS = 1_000
+PASS_MARK, CATCH_MARK = 0.85, 0.5
 SHIPPED = {name: Path(__file__).parent / "lessons" / f"{name}.lesson.json" for name in ("zh", "ar")}
+
+
+class _Options(TypedDict, total=False):
+    start_from: str | None
+    planted: int
+    seed: int
+    mode: Mode
+    pass_mark: float
+    catch_mark: float
+    guidelines: str
+    scheme: Scheme | str | None
+    credit: str
 
 
 def _indices(words: Words, tokens: tuple[str, ...]) -> list[int]:
     found = []
-    for word in words.split(" ") if isinstance(words, str) else [words] if isinstance(words, int) else words:
+    if isinstance(words, str):
+        words = words.split(" ")
+    for word in words if isinstance(words, Iterable) else [words]:
         places = [k for k, token in enumerate(tokens) if word in (k, token)]
         if len(places) != 1:
             problem = f"is at the indices {places}, so give one of those" if places else "is not a token"
             raise InputError(f"{word!r} {problem}, in {' '.join(tokens)!r}")
         found += places
     return found
+
+
+def _check_size(pairs: int) -> None:
+    if not 1 <= pairs <= MAX_PAIRS:
+        raise InputError(f"a lesson has 1 to {MAX_PAIRS:,} pairs, not {pairs:,}; choose them with pairs=")
+
+
+def _chosen(pairs: Any, size: int) -> list[int]:
+    if not isinstance(pairs, Iterable | slice):
+        raise InputError(f"pairs is a list of pair numbers, such as range(20), not {pairs!r}")
+    if not isinstance(pairs, slice):
+        pairs = list(pairs["pair"] if hasattr(pairs, "columns") else pairs)
+    return list(dict.fromkeys(choose(size, pairs).tolist()))
+
+
+def _offer(state: Alignment, scheme: Scheme) -> Alignment:
+    """A pair's starting links. Probabilities stay behind: they would tell planted links from the others."""
+    shaped = state.replace(links=reshape(LinkTable.from_alignments([state]), scheme.shape).marks(0))
+    marks = marks_of(mark_rows(shaped), Origin.PROPOSED)
+    return Alignment(state.source, state.target, marks, status=Status.PROPOSED)
 
 
 @dataclass(frozen=True, repr=False)
@@ -57,15 +94,17 @@ class Lesson:
     exercises: tuple[Exercise, ...]
     _: KW_ONLY
     guidelines: str = ""
-    mode: Literal["practice", "test"] = "practice"
-    pass_mark: float = 0.85
-    catch_mark: float = 0.5
+    mode: Mode = "practice"
+    pass_mark: float = PASS_MARK
+    catch_mark: float = CATCH_MARK
     scheme: Scheme = DEFAULT_SCHEME
     credit: str = ""
 
     def __post_init__(self) -> None:
-        if not 1 <= len(self.exercises) <= MAX_PAIRS:
-            raise InputError(f"a lesson has 1 to {MAX_PAIRS:,} pairs, not {len(self):,}; choose with pairs=")
+        _check_size(len(self))
+        for name in ("title", "guidelines", "credit"):
+            if not isinstance(value := getattr(self, name), str):
+                raise InputError(f"{name} must be the text itself, not a {type(value).__name__}")
         if self.mode not in ("practice", "test"):
             raise InputError(f"mode {self.mode!r} is neither 'practice' nor 'test'")
         for name in ("pass_mark", "catch_mark"):
@@ -83,52 +122,58 @@ class Lesson:
         *,
         gold: str | Layer = "gold",
         start_from: str | None = None,
-        pairs: "Iterable[int] | pd.DataFrame | None" = None,
+        pairs: Any = None,
         planted: int = 0,
         seed: int = 0,
-        **options: Any,
+        mode: Mode = "practice",
+        pass_mark: float = PASS_MARK,
+        catch_mark: float = CATCH_MARK,
+        guidelines: str = "",
+        scheme: Scheme | str | None = None,
+        credit: str = "",
     ) -> "Lesson":
-        """A lesson on `pairs`, in that order: by default, all whose gold is done.
+        """A lesson on `pairs`: numbers in order, a mask, or a DataFrame. By default, all whose gold is done.
 
         Trainees start from the layer `start_from`, or from nothing. `planted` wrong links, drawn with
-        `seed` from that layer's near misses, are mixed into it. The `options` are the other fields.
+        `seed` from that layer's near misses, are mixed into it. `scheme` is by default the corpus's.
+        The class describes the other options.
         """
         answers = corpus[gold] if isinstance(gold, str) else gold
         done = answers.has_status(Status.DONE)
         if pairs is None:
-            pairs = (done & (corpus.source.lengths > 0) & (corpus.target.lengths > 0)).nonzero()[0]
-        elif hasattr(pairs, "columns"):
-            pairs = pairs["pair"]  # type: ignore[index]
-        chosen = list(dict.fromkeys(choose(len(answers), list(pairs)).tolist()))
-        if len(chosen) > MAX_PAIRS:
-            raise InputError(
-                f"a lesson has at most {MAX_PAIRS:,} pairs, not {len(chosen):,}; choose with pairs="
-            )
+            pairs = done & (corpus.source.lengths > 0) & (corpus.target.lengths > 0)
+        chosen = _chosen(pairs, len(corpus))
+        _check_size(len(chosen))
         if planted < 0 or (planted and start_from is None):
             raise InputError(
                 "planted is a number of wrong links to mix into a prealignment; give start_from too"
             )
-        scheme = options.pop("scheme", corpus.scheme)
-        scheme = Scheme.preset(scheme) if isinstance(scheme, str) else scheme
+        scheme = Scheme.preset(scheme) if isinstance(scheme, str) else scheme or corpus.scheme
         exercises = []
-        for pair in chosen:
+        for pair in progress(chosen, "Making the lesson", unit="pairs"):
             if not done[pair]:
                 raise InputError(f"the gold of pair {pair} is {answers.state(pair).status}, not done")
-            offer = corpus[start_from].state(pair) if start_from else corpus[pair]
-            shaped = reshape(Layer.from_alignments([offer]).table, scheme.shape).marks(0)
-            # Probabilities stay behind: they would tell planted links from the others.
-            marks = marks_of(mark_rows(offer.replace(links=shaped)), Origin.PROPOSED)
-            right = answers.state(pair)
-            start = Alignment(offer.source, offer.target, marks, status=Status.PROPOSED)
-            exercises.append(Exercise(start, right.replace(comment="", flagged=False)))
+            start = _offer(corpus[start_from].state(pair) if start_from else corpus[pair], scheme)
+            exercises.append(Exercise(start).with_gold(answers.state(pair)))
         if planted and start_from:
             exercises = plant(exercises, corpus[start_from], chosen, planted, scheme, seed)
-        lesson = Lesson(title, tuple(exercises), scheme=scheme, **options)
+        lesson = Lesson(
+            title,
+            tuple(exercises),
+            guidelines=guidelines,
+            mode=mode,
+            pass_mark=pass_mark,
+            catch_mark=catch_mark,
+            scheme=scheme,
+            credit=credit,
+        )
         lesson._check_pass_mark()
         return lesson
 
     @staticmethod
-    def from_casebook(corpus: Corpus, title: str, *, tag: str | None = None, **options: Any) -> "Lesson":
+    def from_casebook(
+        corpus: Corpus, title: str, *, tag: str | None = None, **options: Unpack[_Options]
+    ) -> "Lesson":
         """A lesson on the pairs pinned in a project, or those with one `tag`, in the order of pinning.
 
         A pair's gold is its alignment as last pinned. Each case's ruling and reason explain its links,
@@ -207,7 +252,29 @@ class Lesson:
         """A test to hand out: it has no gold, no explanations and no record of the planted errors."""
         return self.replace(exercises=tuple(Exercise(each.start) for each in self.exercises))
 
-    @property
+    def with_gold(self, corpus: Corpus, gold: str = "gold") -> "Lesson":
+        """A copy with the gold that `corpus` now has for the same text. Returned work still fits it."""
+        answers = corpus[gold]
+        places: dict[object, list[int]] = {(e.start.source, e.start.target): [] for e in self.exercises}
+        done = answers.has_status(Status.DONE)
+        done &= np.isin(corpus.source.lengths, [len(each.start.source) for each in self.exercises])
+        for pair in progress(done.nonzero()[0].tolist(), "Finding the pairs", unit="pairs"):
+            places.get((corpus.source[pair], corpus.target[pair]), []).append(pair)
+        exercises = []
+        for each in self.exercises:
+            if not (pairs := places[each.start.source, each.start.target]):
+                raise InputError(
+                    f"layer {gold!r} has no done pair with the text {' '.join(each.start.source)!r}"
+                )
+            if others := [k for k in pairs[1:] if answers.state(k) != answers.state(pairs[0])]:
+                raise InputError(
+                    f"pairs {pairs[0]} and {others[0]} have the same text but other gold; "
+                    "pass corpus[pairs] with just one of them"
+                )
+            exercises.append(each.with_gold(answers.state(pairs[0])))
+        return self.replace(exercises=tuple(exercises))
+
+    @cached_property
     def has_gold(self) -> bool:
         return all(each.gold is not None for each in self.exercises)
 
@@ -217,24 +284,31 @@ class Lesson:
 
         So gold, explanations and marks can be corrected, and the same work graded again.
         """
-        starts = [(each.start.source, each.start.target, mark_rows(each.start)) for each in self.exercises]
-        return hashlib.sha256(json.dumps([self.mode, starts]).encode()).hexdigest()[:16]
+        return self.id_in(self.mode)
 
-    def to_corpus(self, answers: Mapping[str, Mapping[int, Alignment]] | None = None) -> Corpus:
-        """The pairs, with the layers "prealignment" and "gold", and one for each entry of `answers`."""
+    def id_in(self, mode: Mode) -> str:
+        """The `id` that this lesson has in a mode."""
+        starts = [(each.start.source, each.start.target, mark_rows(each.start)) for each in self.exercises]
+        return hashlib.sha256(json.dumps([mode, starts]).encode()).hexdigest()[:16]
+
+    @cached_property
+    def gold_table(self) -> LinkTable:
+        return LinkTable.from_alignments([each.gold for each in self.exercises if each.gold])
+
+    def to_corpus(self, answers: Iterable[tuple[str, Mapping[int, Alignment]]] = ()) -> Corpus:
+        """The pairs, with the layers "prealignment" and "gold", and one for each named set of `answers`."""
         starts = Layer.from_alignments(each.start for each in self.exercises)
         corpus = Corpus(starts.source, starts.target, scheme=self.scheme)
         corpus["prealignment"] = starts
         if self.has_gold:
             corpus["gold"] = [each.gold for each in self.exercises if each.gold]
-        for name, given in (answers or {}).items():
-            blank = (each.start.replace(links=(), status=Status.ABSENT) for each in self.exercises)
-            corpus[name] = [given.get(pair, absent) for pair, absent in enumerate(blank)]
+        for name, given in answers:
+            layer = Layer(corpus.source, corpus.target)
+            corpus[name] = [given[pair] if pair in given else layer.state(pair) for pair in range(len(self))]
         return corpus
 
     def _check_pass_mark(self) -> None:
-        corpus = self.to_corpus()
-        idle = score(corpus["prealignment"], corpus["gold"]).f1 or 0
+        idle = score(LinkTable.from_alignments([e.start for e in self.exercises]), self.gold_table).f1 or 0
         if idle >= self.pass_mark and not (self.catch_mark and any(each.planted for each in self.exercises)):
             notify(
                 f"the prealignment alone has an F1 of {idle:.2f}, so a trainee who changes nothing passes; "

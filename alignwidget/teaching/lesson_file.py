@@ -1,6 +1,6 @@
 """The lesson file."""
 
-from typing import Any, Literal
+from typing import Any
 
 from msgspec import Struct
 
@@ -11,7 +11,7 @@ from alignwidget.core.marks import Origin, Status
 from alignwidget.core.scheme import Scheme
 
 from .exercise import Exercise, Explanation
-from .lesson import Lesson
+from .lesson import Lesson, Mode
 from .stored import Index, MarkRow, TagRow, decode, mark_rows, marks_of, read_text, tag_rows, write
 
 FORMAT, VERSION = "alignwidget-lesson", 1
@@ -37,7 +37,7 @@ class _File(Struct):
     format: str
     version: int
     title: str
-    mode: Literal["practice", "test"]
+    mode: Mode
     pass_mark: float
     catch_mark: float
     credit: str
@@ -65,14 +65,13 @@ def _stored(exercise: Exercise) -> _Pair:
 def _exercise(pair: _Pair) -> Exercise:
     start = Alignment(pair.source, pair.target, marks_of(pair.start, Origin.PROPOSED), status=Status.PROPOSED)
     tags = {(i, j): tag for i, j, tag in pair.gold_tags}
-    gold = None if pair.gold is None else Alignment(pair.source, pair.target, marks_of(pair.gold), tags=tags)
     for explanation in pair.explanations:
         start.replace(links=explanation.cells)  # refuses a cell outside the pair
-    # Gold may have been corrected since the planting, and a link that gold has is no error.
-    planted = (start.links & frozenset(pair.planted)) - (gold.links if gold else frozenset())
-    return Exercise(
-        start, gold, planted, tuple(Explanation(e.text, e.cells, e.kind) for e in pair.explanations)
-    )
+    explanations = tuple(Explanation(each.text, each.cells, each.kind) for each in pair.explanations)
+    exercise = Exercise(start, None, start.links & frozenset(pair.planted), explanations)
+    if pair.gold is None:
+        return exercise
+    return exercise.with_gold(Alignment(pair.source, pair.target, marks_of(pair.gold), tags=tags))
 
 
 def save(lesson: Lesson, path: PathLike) -> None:

@@ -8,12 +8,12 @@ from os import PathLike as OsPathLike
 from pathlib import Path
 
 import pandas as pd
-from tqdm.auto import tqdm
 
 from alignwidget.core.corpus import Corpus
 from alignwidget.core.errors import InputError, notify
-from alignwidget.core.files import PathLike
+from alignwidget.core.files import PathLike, as_path
 from alignwidget.core.marks import Link
+from alignwidget.core.progress import progress
 
 from .grading import Grade, check_gradable
 from .lesson import Lesson
@@ -34,6 +34,9 @@ class ClassReport:
     problems: pd.DataFrame
     """The files that were left out or need a look, and why."""
 
+    def _each(self) -> Iterator[tuple[str, Grade]]:
+        return progress(self.grades.items(), "Grading", unit="trainees")
+
     @cached_property
     def trainees(self) -> pd.DataFrame:
         """A row for each trainee. Scores are of first tries, except for `f1_last_try`."""
@@ -43,7 +46,7 @@ class ClassReport:
                 *(each.last.f1, each.work.seconds / 60, each.planted, each.caught, each.catch_rate),
                 *("; ".join(each.shortfalls), self.files[name]),
             )
-            for name, each in self.grades.items()
+            for name, each in self._each()
         ]
         scores = ["precision", "recall", "f1", "f1_last_try"]
         rest = ["minutes", "planted", "caught", "catch_rate", "shortfalls", "file"]
@@ -52,7 +55,7 @@ class ClassReport:
         return table.sort_values(["ready", "f1"], ascending=False, kind="stable", ignore_index=True)
 
     def _stacked(self, part: str, columns: list[str]) -> pd.DataFrame:
-        frames = [getattr(each, part).assign(trainee=name) for name, each in self.grades.items()]
+        frames = [getattr(each, part).assign(trainee=name) for name, each in self._each()]
         frames = [frame for frame in frames if len(frame)]
         return pd.concat(frames, ignore_index=True)[columns] if frames else pd.DataFrame(columns=columns)
 
@@ -78,20 +81,15 @@ class ClassReport:
         """
         who: defaultdict[tuple[int, Link, str], list[str]] = defaultdict(list)
         submitted: Counter[int] = Counter()
-        for name, each in self.grades.items():
+        for name, each in self._each():
             for pair, attempt in each.work.first_tries.items():
                 exercise = self.lesson.exercises[pair]
-                errors = exercise.errors(attempt.answer(self.lesson))
+                errors = exercise.errors(attempt.links)
                 submitted[pair] += 1
-                for link in errors.missed | errors.wrong:
-                    error = (
-                        "missed"
-                        if link in errors.missed
-                        else "planted"
-                        if link in exercise.planted
-                        else "wrong"
-                    )
-                    who[pair, link, error].append(name)
+                wrong, planted = errors.wrong - exercise.planted, errors.wrong & exercise.planted
+                for error, links in (("missed", errors.missed), ("wrong", wrong), ("planted", planted)):
+                    for link in links:
+                        who[pair, link, error].append(name)
         rows = [
             (pair, *link, *self.lesson.exercises[pair].words(link), error, len(names), submitted[pair], names)
             for (pair, link, error), names in sorted(who.items())
@@ -112,10 +110,7 @@ class ClassReport:
     @cached_property
     def corpus(self) -> Corpus:
         """The lesson's pairs with a layer of first tries for each trainee, for `review` or `agreement`."""
-        corpus = self.lesson.to_corpus()
-        for name, each in self.grades.items():
-            corpus[name] = each.corpus["first try"]
-        return corpus
+        return self.lesson.to_corpus((name, each.first_answers()) for name, each in self._each())
 
     def __repr__(self) -> str:
         ready = sum(each.ready for each in self.grades.values())
@@ -127,7 +122,7 @@ class ClassReport:
 
 def _returned(given: PathLike | Iterable[PathLike]) -> Iterator[tuple[str, Path]]:
     """Each file with its name for the report. Course sites give each trainee a folder, so we look inside."""
-    for path in map(Path, [given] if isinstance(given, str | OsPathLike) else given):
+    for path in map(as_path, [given] if isinstance(given, str | OsPathLike) else given):
         if not path.exists():
             raise InputError("there is no such file or folder", path)
         if not path.is_dir():
@@ -152,7 +147,7 @@ def class_report(lesson: Lesson | PathLike, returned: PathLike | Iterable[PathLi
     check_gradable(lesson)
     problems: list[tuple[str, str]] = []
     runs: defaultdict[str, list[tuple[str, Work]]] = defaultdict(list)
-    for file, path in tqdm(list(_returned(returned)), "Reading", unit="file", delay=1, leave=False):
+    for file, path in progress(list(_returned(returned)), "Reading", unit="files"):
         try:
             work = Work.load(path, lesson)
             runs[work.id].append((file, work))

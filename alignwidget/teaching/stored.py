@@ -1,14 +1,13 @@
 """What lesson files and returned work have in common: versioned JSON, read with suspicion."""
 
 from collections.abc import Iterable
-from pathlib import Path
 from typing import Annotated, TypeVar
 
 import msgspec
 
 from alignwidget.core.alignment import Alignment
 from alignwidget.core.errors import InputError
-from alignwidget.core.files import PathLike, atomic_path
+from alignwidget.core.files import PathLike, as_path, atomic_path
 from alignwidget.core.marks import Cell, Mark, Origin
 
 T = TypeVar("T")
@@ -42,10 +41,12 @@ def marks_of(rows: Iterable[MarkRow], origin: Origin = Origin.MANUAL) -> dict[Ce
 
 
 def read_text(path: PathLike) -> str:
-    with Path(path).open("rb") as file:
+    with as_path(path).open("rb") as file:
         data = file.read(MAX_BYTES + 1)
     if len(data) > MAX_BYTES:
         raise InputError(f"the file is over the limit of {MAX_BYTES:,} bytes for a lesson or its work", path)
+    if data.startswith(b"PK\3\4"):
+        raise InputError("this is a ZIP archive or an office document; unpack any work that it holds", path)
     try:
         return data.decode("utf-8-sig")
     except UnicodeDecodeError:

@@ -12,7 +12,7 @@ from msgspec import Meta, Struct
 from alignwidget.core.alignment import Alignment
 from alignwidget.core.errors import InputError
 from alignwidget.core.files import PathLike
-from alignwidget.core.marks import Origin
+from alignwidget.core.marks import Link, Origin
 
 from .lesson import Lesson
 from .stored import Index, MarkRow, TagRow, decode, mark_rows, marks_of, read_text, tag_rows, write
@@ -39,6 +39,10 @@ class Attempt(Struct, frozen=True, omit_defaults=True):
         return cls(
             pair, mark_rows(answer), tag_rows(answer), round(min(seconds, 1e6), 1), review, answer.comment
         )
+
+    @property
+    def links(self) -> frozenset[Link]:
+        return frozenset((i, j) for i, j, _, _ in self.marks if i is not None and j is not None)
 
     def answer(self, lesson: Lesson) -> Alignment:
         """The answer on its text. Links that the lesson offered still count as prealigned."""
@@ -91,7 +95,9 @@ class Work(Struct, frozen=True, kw_only=True):
         if work.lesson != lesson.id:
             which = f"another lesson, {work.title[:MAX_NAME]!r}"
             if work.title == lesson.title:
-                which = "another edition of this lesson, with other pairs, starting links or mode"
+                which = "another edition of this lesson, with other pairs or starting links"
+            if work.lesson == lesson.id_in(other := "test" if lesson.mode == "practice" else "practice"):
+                which = f"this lesson in the mode {other!r}, not {lesson.mode!r}"
             raise InputError(f"this is work on {which}", path)
         for attempt in work.attempts + work.drafts:
             try:

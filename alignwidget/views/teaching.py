@@ -41,7 +41,7 @@ def progress_chart(result: Grade | ClassReport, *, width: int = 560) -> alt.Laye
     For one trainee, each pair is a dot and the line pools the last five. A class gets a line each.
     """
     lesson, rows, single = result.lesson, result.progress, isinstance(result, Grade)
-    rows = rows.assign(number=rows["pair"] + 1)
+    rows = rows.assign(number=rows["pair"] + 1) if single else rows[["trainee", "step", "recent_f1"]]
     scale = _scale(rows["f1" if single else "recent_f1"], lesson.pass_mark)
     steps = alt.Scale(domain=[0.5, len(lesson) + 0.5], nice=False)
     x = alt.X(
@@ -140,7 +140,7 @@ def _hardest_pairs(report: ClassReport, count: int = 3) -> Iterator[offline.Part
         )
         yield offline.Heading(f"Pair {pair + 1}, as half of the class or more aligned it", 3)
         yield offline.Markup(figure(typical, gold=exercise.gold).html)
-        errors = exercise.errors(typical)
+        errors = exercise.errors(typical.links)
         yield from (
             offline.Markup(prose(each.text)) for each in exercise.explanations if errors.touch(each.cells)
         )

@@ -1,5 +1,6 @@
 """What the trainee's browser is told. `View` in js/src/lesson/wire.ts types it."""
 
+import os
 from functools import cache
 from importlib import import_module
 from threading import Thread
@@ -10,7 +11,7 @@ import msgspec
 from alignwidget.core.corpus import Corpus
 from alignwidget.core.marks import Link
 from alignwidget.core.scores import score
-from alignwidget.teaching.course import may_see_gold, next_task
+from alignwidget.teaching.course import any_gold_seen, next_task
 from alignwidget.teaching.prose import prose
 from alignwidget.teaching.sitting import Sitting
 from alignwidget.teaching.tutorial import STEPS
@@ -26,15 +27,19 @@ def load_charts() -> Thread:
     return thread
 
 
-def _pair_state(sitting: Sitting, pair: int) -> str:
-    lesson, last, draft = sitting.lesson, sitting.last(pair), sitting.draft(pair)
-    if last is None:
-        return "new"
-    if may_see_gold(lesson, sitting.work, pair):
-        errors = lesson.exercises[pair].errors(sitting.work.first_tries[pair].answer(lesson))
-        return "errors" if errors.wrong or errors.missed else "right"
-    changed = draft and not sitting.work.handed_in and draft.answer(lesson) != last.answer(lesson)
-    return "changed" if changed else "submitted"
+def _pair_states(sitting: Sitting) -> list[str]:
+    lesson, work = sitting.lesson, sitting.work
+    states = ["new"] * len(lesson)
+    marked = any_gold_seen(lesson, work)
+    drafts = {} if work.handed_in else {draft.pair: draft for draft in work.drafts}
+    for pair, first in work.first_tries.items():
+        if marked:
+            errors = lesson.exercises[pair].errors(first.links)
+            states[pair] = "errors" if errors.wrong or errors.missed else "right"
+        else:  # a test has one attempt at each pair
+            changed = pair in drafts and drafts[pair].answer(lesson) != first.answer(lesson)
+            states[pair] = "changed" if changed else "submitted"
+    return states
 
 
 def _feedback(sitting: Sitting) -> dict[str, Any] | None:
@@ -42,7 +47,7 @@ def _feedback(sitting: Sitting) -> dict[str, Any] | None:
     if gold is None or answer is None:
         return None
     exercise = sitting.lesson.exercises[sitting.task.pair]
-    errors = exercise.errors(answer)
+    errors = exercise.errors(answer.links)
 
     def listed(links: frozenset[Link]) -> list[dict[str, Any]]:
         return [{"cell": link, "planted": link in exercise.planted} for link in sorted(links)]
@@ -75,11 +80,7 @@ def _feedback(sitting: Sitting) -> dict[str, Any] | None:
 
 def _results(sitting: Sitting) -> dict[str, Any] | None:
     lesson, work = sitting.lesson, sitting.work
-    if (
-        sitting.phase != "results"
-        or not work.attempts
-        or not may_see_gold(lesson, work, work.attempts[0].pair)
-    ):
+    if sitting.phase != "results" or not any_gold_seen(lesson, work):
         return None
     load_charts().join()
     from alignwidget.teaching.grading import grade
@@ -123,12 +124,13 @@ def view(sitting: Sitting) -> dict[str, Any]:
             "guidelines": prose(lesson.guidelines),
             "complete": lesson.scheme.complete,
             "prealigned": any(each.start.links for each in lesson.exercises),
+            "on_binder": "BINDER_LAUNCH_HOST" in os.environ,
         },
         "phase": sitting.phase,
         "pair": task.pair,
         "review": task.review,
         "next": upcoming and upcoming.pair,
-        "pairs": [_pair_state(sitting, pair) for pair in range(len(lesson))],
+        "pairs": _pair_states(sitting),
         "steps": [{"title": step.title, "html": prose(step.text)} for step in STEPS],
         "feedback": _feedback(sitting),
         "results": _results(sitting),

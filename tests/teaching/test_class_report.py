@@ -1,4 +1,5 @@
 import json
+import shutil
 import warnings
 
 import pytest
@@ -53,6 +54,8 @@ def test_duplicate_damaged_and_wrong_lesson_files_are_named_and_stop_nothing(ret
     (returned / "deep.json").write_text('{"x":' + "[" * 100_000)
     (returned / "outside.json").write_text(whole.to_json().replace("[0,0,", "[0,500,", 1))
     LESSON.save(returned / "lesson.json")
+    worked(LESSON.replace(mode="test"), "E").save(returned / "test.json")
+    shutil.make_archive(returned / "all", "zip", returned / "sub")
     worked(Lesson.from_corpus(made_corpus(2), "Other"), "D").save(returned / "other.json")
     with pytest.warns(aw.Notice) as notices:
         report = class_report(LESSON, returned)
@@ -60,6 +63,8 @@ def test_duplicate_damaged_and_wrong_lesson_files_are_named_and_stop_nothing(ret
     expected = {
         "0 early.json": "duplicate of a.json",
         "a (1).json": "duplicate of a.json",
+        "all.zip": "ZIP archive",
+        "test.json": "in the mode 'test'",
         "cut.json": "damaged",
         "deep.json": "damaged",
         "lesson.json": "a lesson, not",
@@ -122,6 +127,7 @@ def test_the_grade_command_prints_the_class_and_names_bad_files(returned, tmp_pa
     assert "Note: bad.json: left out" in result.stderr
     assert result.stdout.splitlines()[1].split()[:3] == ["A", "yes", "6"]
     assert (tmp_path / "r.html").exists()
+    assert CliRunner().invoke(main, [*command, "-o", command[2]]).exit_code == 1
     printed = json.loads(CliRunner().invoke(main, [*command, "--json"]).stdout)
     assert [len(printed[part]) for part in ("trainees", "problems")] == [3, 1]
     assert CliRunner().invoke(main, [*command[:3], str(returned / "bad.json")]).exit_code == 1

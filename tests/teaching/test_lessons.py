@@ -1,6 +1,7 @@
 import json
 from pathlib import Path
 
+import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -109,6 +110,37 @@ def test_a_test_without_gold_holds_only_text_and_starting_links(tmp_path):
         grade(issued, work)
     with pytest.raises(aw.InputError, match="practice needs gold"):
         LESSON.without_gold()
+
+
+def test_work_is_graded_again_after_the_gold_is_corrected():
+    corpus, (planted, *_) = CORPUS[::-1], sorted(LESSON.exercises[0].planted)
+    corpus["gold"][11] = corpus["gold"][11].toggle(*planted)
+    corrected, work = LESSON.with_gold(corpus), worked(LESSON, "")
+    assert corrected.exercises[1:] == LESSON.exercises[1:]
+    assert planted not in corrected.exercises[0].planted
+    assert grade(corrected, work).first.recall < grade(LESSON, work).first.recall == 1
+    for other, cause in ((CORPUS[1:], "no done pair"), (CORPUS + corpus, "same text but other gold")):
+        with pytest.raises(aw.InputError, match=cause):
+            LESSON.with_gold(other)
+
+
+@pytest.mark.parametrize("pairs", [[1, 2, 1], slice(1, 3), iter([1, -10]), np.isin(range(12), [1, 2])])
+def test_pairs_are_chosen_as_in_a_corpus(pairs):
+    lesson = Lesson.from_corpus(CORPUS, "", pairs=pairs).explain(0, "", source=np.int64(0))
+    assert [each.gold for each in lesson.exercises] == list(CORPUS["gold"][1:3])
+
+
+@pytest.mark.parametrize(
+    ("options", "cause"),
+    [
+        ({"pairs": 10}, "such as range"),
+        ({"pairs": []}, "not 0"),
+        ({"guidelines": Path("guidelines.md")}, "guidelines must be the text"),
+    ],
+)
+def test_a_wrong_option_is_explained(options, cause):
+    with pytest.raises(aw.InputError, match=cause):
+        Lesson.from_corpus(CORPUS, "", **options)
 
 
 def test_a_complete_scheme_refuses_an_answer_with_unreviewed_tokens():

@@ -5,6 +5,7 @@ import pytest
 from click.testing import CliRunner
 from teaching_samples import made_corpus
 
+import alignwidget as aw
 from alignwidget.cli import main
 from alignwidget.teaching import Lesson
 from alignwidget.teaching.binder import launch_link
@@ -24,7 +25,7 @@ def publish(tmp_path, monkeypatch):
 
 
 def test_one_command_writes_the_folder_prints_the_link_and_says_it_is_public(publish, tmp_path):
-    result, out = publish(), tmp_path / "out"
+    result, out = publish("--with-gold"), tmp_path / "out"
     assert result.stdout == f"https://mybinder.org/v2/gh/o/r/HEAD{PAGE}\n"
     assert "becomes public, text and gold included" in result.stderr
     assert result.stdout.strip() in (out / "README.md").read_text()
@@ -37,8 +38,26 @@ def test_one_command_writes_the_folder_prints_the_link_and_says_it_is_public(pub
         assert not any("__pycache__" in name for name in wheel.namelist())
 
 
+def test_a_test_goes_without_its_gold_and_practice_with_it(publish, tmp_path):
+    assert "keep your own lesson file" in publish().stderr
+    assert Lesson.load(tmp_path / "out" / "lesson.json") == TEST.without_gold()
+    TEST.replace(mode="practice").save("t.json")
+    assert "replaces another edition" in publish("--overwrite").stderr
+    assert Lesson.load(tmp_path / "out" / "lesson.json").has_gold
+
+
+@pytest.mark.parametrize("name", ["practice.json", "lesson.json", "private/test.json"])
+def test_a_test_is_not_published_in_a_folder_that_holds_its_gold(tmp_path, name):
+    (tmp_path / "private").mkdir()
+    TEST.replace(mode="practice" if name == "practice.json" else "test").save(tmp_path / name)
+    lesson = TEST if name == "practice.json" else tmp_path / name
+    with pytest.raises(aw.InputError, match="holds the gold"):
+        aw.teaching.publish(lesson, tmp_path, repository="o/r", overwrite=True)
+    assert Lesson.load(tmp_path / name).has_gold
+
+
 def test_an_earlier_publication_is_replaced_only_when_asked(publish, tmp_path):
-    publish()
+    publish("--with-gold")
     assert "exists" in publish("--url", URL).stderr
     result = publish("--url", URL, "--overwrite", "--without-gold")
     assert "held gold before" in result.stderr
