@@ -3,11 +3,12 @@
 import json
 import os
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import click
 
 import alignwidget as aw
+from alignwidget.core.errors import notify
 from alignwidget.store.database import check_writable
 
 from .serving import serve_code, server_options
@@ -24,7 +25,14 @@ def screen() -> "Widget":
 
     settings = json.loads(os.environ[SETTINGS])
     try:
-        return aw.review(aw.open(settings.pop("project")), **settings)
+        corpus = aw.open(settings.pop("project"))
+        if not settings.pop("planned"):
+            return aw.review(corpus, **settings)
+        settings["pairs"] = aw.teaching.Plan.of(corpus).pairs(settings["layer"])
+        # Timed work gets the editor alone, and learning would change what the study offers.
+        return (
+            aw.review(corpus, **settings, learn=False) if settings["gold"] else aw.Editor(corpus, **settings)
+        )
     except (aw.InputError, OSError) as error:  # the file has changed since the command checked it
         return Label(str(error))
 
@@ -35,6 +43,29 @@ def _layer(corpus: "aw.Corpus", given: str | None, usual: str, edited: str) -> s
     if given and given not in corpus:
         raise aw.InputError(f"there is no layer {given!r}; it has {list(corpus.layers)}", corpus.path)
     return given or None
+
+
+def _open(project: Path) -> "aw.Corpus":
+    try:
+        return aw.open(project)
+    except aw.InputError as error:
+        if project.suffix == ".alignwidget" or not project.is_file():
+            raise
+        raise click.ClickException(f"{error}\nTo make a project, see: alignwidget convert --help") from None
+
+
+def _share(corpus: "aw.Corpus", layer: str) -> dict[str, Any]:
+    """What the project's timing study gives to the annotator of this layer, if anything."""
+    from alignwidget.teaching.plan import DOCUMENT, Plan
+
+    if DOCUMENT not in corpus.documents:
+        return {}
+    plan = Plan.of(corpus)
+    if layer not in plan.tasks:
+        notify(f"this is outside the timing study, for which --layer is one of {', '.join(plan.tasks)}")
+        return {}
+    notify(f"opening the {len(plan.tasks[layer]):,} files that the timing study gives to {layer}")
+    return plan.settings(layer)
 
 
 @click.command("review")
@@ -62,15 +93,20 @@ def command(
     """Open the review screen on a project file, in your browser.
 
     Each edit is stored in PROJECT as it is made. The layers prealignment and gold are used if the project
-    has them. The server listens on this machine only, and needs the token in the address that it prints.
+    has them. In a timing study, --layer NAME opens that annotator's files as planned, with no gold.
+    The server listens on this machine only, and needs the token in the address that it prints.
     """
     if (blank and start_from) or (no_gold and (gold or hide_gold)):
         raise click.UsageError("--blank excludes --start-from, and --no-gold excludes --gold and --hide-gold")
     if not layer:
         raise click.UsageError("--layer needs a name")
-    corpus = aw.open(project)
+    corpus = _open(project)
     assert corpus.path is not None
     check_writable(corpus.path)
+    if share := _share(corpus, layer):
+        if blank or start_from:
+            raise click.UsageError(f"the timing study decides what {layer} starts from")
+        start_from, who, no_gold = share["start_from"], who or share["who"], not (gold or hide_gold)
     options = {
         "layer": layer,
         "start_from": None if blank else _layer(corpus, start_from, "prealignment", layer),
@@ -88,7 +124,7 @@ def command(
         f"from {__name__} import screen\nscreen()",
         title=f"{project.name}: {layer}",
         key=path,
-        env={SETTINGS: json.dumps({"project": path, **options})},
+        env={SETTINGS: json.dumps({"project": path, "planned": bool(share), **options})},
         port=port,
         open_browser=open_browser,
     )

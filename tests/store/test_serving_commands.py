@@ -5,6 +5,7 @@ import json
 import pytest
 from click.testing import CliRunner
 
+import alignwidget as aw
 from alignwidget.cli import demo, main, review
 
 
@@ -55,3 +56,21 @@ def test_demo_leaves_the_users_copy_alone(tmp_path):
     assert "aw.review" in notebook.read_text("utf-8")
     notebook.write_text("mine")
     assert demo.copy_notebook(notebook.parent).read_text() == "mine"
+
+
+def test_review_opens_an_annotators_share_of_a_timing_study(tmp_path, served, monkeypatch):
+    corpus, path = aw.datasets.demo("zh"), str(tmp_path / "study.alignwidget")
+    plan = aw.teaching.assign(corpus, ["A", "B"], files=4, readings=1).start()
+    corpus.save(path)
+    CliRunner().invoke(main, ["review", path, "--layer", "A"])
+    monkeypatch.setenv(review.SETTINGS, json.dumps(served[0]))
+    editor = review.screen()
+    assert (editor.pairs, editor.gold, editor.who) == (plan.pairs("A"), None, "A")
+    assert [k for k in editor.pairs if editor.current(k).links] == plan.pairs("A", prealigned=True)
+    assert "one of A, B" in CliRunner().invoke(main, ["review", path]).stderr
+    assert "study decides" in CliRunner().invoke(main, ["review", path, "--layer", "A", "--blank"]).stderr
+
+
+def test_review_of_a_text_file_says_how_to_make_a_project(tmp_path):
+    (tmp_path / "text.txt").write_text("a ||| b\n")
+    assert "alignwidget convert" in CliRunner().invoke(main, ["review", str(tmp_path / "text.txt")]).stderr
