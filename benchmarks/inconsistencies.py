@@ -4,7 +4,8 @@
 
 A change unlinks a word, moves its links one token along, widens them by one token, or attaches the word to
 its neighbour. It is found if a row names a token at either end of a changed link. The gold's own
-inconsistencies compete for the rows.
+inconsistencies compete for the rows. Last, with nothing planted, a real annotator's rows are checked against
+what two others did.
 """
 
 import argparse
@@ -48,6 +49,10 @@ def changed(pair, i, rng):
     )
 
 
+def names(row, links):
+    return any(row.source_index == i or row.target_index == j for i, j in links)
+
+
 def trial(corpus, candidates, seed):
     """How many of the planted changes, at most one in a pair, are found."""
     rng, planted = random.Random(seed), {}
@@ -60,13 +65,22 @@ def trial(corpus, candidates, seed):
                 corpus["planted"][number], planted[number] = after, difference
     assert len(planted) == PLANTED
     rows = aw.analysis.inconsistencies(corpus, "planted", top=TOP)
-    return len(
-        {
-            row.pair
-            for row in rows.itertuples()
-            if any(row.source_index == i or row.target_index == j for i, j in planted.get(row.pair, ()))
-        }
-    )
+    return len({row.pair for row in rows.itertuples() if names(row, planted.get(row.pair, ()))})
+
+
+def confirmed(stem):
+    """How many of one real annotator's top rows name a token that the two others both link otherwise."""
+    corpus = aw.read(f"{stem}.src", f"{stem}.tgt")
+    for name in "ABC":
+        corpus[name] = aw.read_links(f"{stem}.{name}.gold", corpus, base=0)
+    odd = [
+        (a.links - b.links - c.links) | (b.links & c.links) - a.links
+        for a, b, c in zip(*(corpus[name] for name in "ABC"), strict=True)
+    ]
+    rows = aw.analysis.inconsistencies(corpus, "A", top=TOP)
+    found = sum(names(row, odd[row.pair]) for row in rows.itertuples())
+    tokens = sum(len({link[side] for link in links}) for links in odd for side in (0, 1))
+    return found, tokens / (len(corpus.source.ids) + len(corpus.target.ids))
 
 
 def load(stem):
@@ -89,6 +103,8 @@ def main():
             found = [trial(corpus, candidates, seed) for seed in range(options.seeds)]
             cells.append(f"{where} {mean(found):.1f} ({min(found)} to {max(found)})")
         print(f"{name:24}", "; ".join(cells))
+    found, chance = confirmed(options.data / "msr-rte-en-en-3annot" / "test")
+    print(f"RTE, annotator A: B and C both differ in {found} of {TOP} rows, and on {chance:.1%} of tokens")
 
 
 if __name__ == "__main__":

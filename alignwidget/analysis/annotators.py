@@ -10,7 +10,7 @@ import pandas as pd
 from alignwidget.core.corpus import Corpus
 from alignwidget.core.errors import notify
 from alignwidget.core.marks import Status
-from alignwidget.core.progress import progress
+from alignwidget.core.progress import working
 from alignwidget.core.ragged import Bools, Floats, Ints, find, rows_of
 from alignwidget.core.scores import Counts
 from alignwidget.core.table import LinkTable
@@ -21,6 +21,7 @@ from .stretches import Stretch, stretches
 from .votes import votes
 
 
+@working("Agreement")
 def agreement(
     corpus: Corpus, layers: Layers = None, *, by: Literal["pair", "type"] | None = None
 ) -> pd.DataFrame:
@@ -36,7 +37,7 @@ def agreement(
     check_choice("by", by, [None, "pair", "type"])
     names = layer_names(corpus, layers, at_least=2)
     frames = []
-    for first, second in progress(list(combinations(names, 2)), "Agreement", unit="pairs of layers"):
+    for first, second in combinations(names, 2):
         a, b = corpus[first].table, corpus[second].table
         done = a.has_status(Status.DONE) & b.has_status(Status.DONE)
         if not done.any():
@@ -143,6 +144,7 @@ def _by_type(a: LinkTable, b: LinkTable) -> pd.DataFrame:
     return pd.DataFrame(rows, columns=["type", "f1", "first_links", "second_links", "shared_links", *PLACES])
 
 
+@working("Disputes")
 def disputes(corpus: Corpus, layers: Layers = None) -> pd.DataFrame:
     """A row for each link that some, but not all, of the annotators who finished its pair chose."""
     names = layer_names(corpus, layers, at_least=2)

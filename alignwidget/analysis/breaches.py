@@ -9,7 +9,7 @@ import pandas as pd
 
 from alignwidget.core.corpus import Corpus
 from alignwidget.core.errors import notify
-from alignwidget.core.progress import progress
+from alignwidget.core.progress import progress, working
 from alignwidget.core.ragged import Bools
 from alignwidget.core.table import NONE
 
@@ -21,6 +21,7 @@ from .results import Places, result
 from .words import SIDES, as_words
 
 
+@working("Violations")
 def violations(
     corpus: Corpus, layers: Layers = None, *, rules: Rule | Iterable[Rule] | None = None
 ) -> pd.DataFrame:

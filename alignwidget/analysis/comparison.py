@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from alignwidget.core.corpus import Corpus
 from alignwidget.core.errors import InputError
-from alignwidget.core.progress import bar, progress
+from alignwidget.core.progress import bar, working
 from alignwidget.core.ragged import Floats, Ints
 from alignwidget.core.scores import LABELS, WORK_WEIGHT, Counts, count
 
@@ -25,8 +25,7 @@ _BATCH = 2_000_000
 def _counts(truth: Gold, options: dict[str, bool]) -> Floats:
     """Scored pairs by layers by the four counts."""
     gold = truth.corpus[truth.name].table
-    names = progress(truth.layers, "Counting", unit="layers")
-    by_layer = [np.array(count(truth.corpus[name].table, gold, **options)[0]).T for name in names]
+    by_layer = [np.array(count(truth.corpus[name].table, gold, **options)[0]).T for name in truth.layers]
     return np.stack(by_layer, axis=1)[truth.scored].astype(float)
 
 
@@ -78,6 +77,7 @@ def _interval(values: Floats, confidence: float, pairs: int) -> dict[str, float]
     return {"low": float(low), "high": float(high)}
 
 
+@working("Comparing")
 def compare(
     corpus: Corpus,
     layers: Layers = None,
@@ -116,6 +116,7 @@ def compare(
     return result(pd.DataFrame(rows), "comparison", **truth.attrs, **method, options=options)
 
 
+@working("Testing")
 def significance(
     corpus: Corpus,
     layers: Layers = None,
@@ -174,6 +175,7 @@ def significance(
     return result(frame, "significance", **truth.attrs, **method, options=options)
 
 
+@working("Differences")
 def differences(
     corpus: Corpus,
     layers: Layers = None,

@@ -8,7 +8,7 @@ import pandas as pd
 
 from alignwidget.core.corpus import Corpus
 from alignwidget.core.errors import InputError
-from alignwidget.core.progress import progress
+from alignwidget.core.progress import batches, working
 from alignwidget.core.ragged import Bools, Ints, offsets_of
 from alignwidget.core.table import NONE
 from alignwidget.core.text import Text
@@ -17,7 +17,6 @@ from .arguments import check_corpus, check_count
 from .results import PLACE, Places, as_frame, in_target, lengths_of, places_of
 
 _CARRIED = ("layer", "first", "second", "treatment", "outcome", "kind", "slice", "fate", "rule", "side")
-_BATCH = 20_000
 
 
 def _spelled(text: Text, starts: Ints, stops: Ints) -> list[str]:
@@ -44,9 +43,9 @@ def contexts(
     """The columns `before`, `match` and `after`, and perhaps the whole `opposite` sentence."""
     names = ["before", "match", "after"] + ["opposite"] * opposite
     texts, cells = (corpus.source, corpus.target), np.empty((len(names), len(of_target)), object)
-    for start in progress(range(0, len(of_target), _BATCH), "Contexts", unit="batches"):
+    for batch in batches(len(of_target), "Contexts", unit="places"):
         for side in (0, 1):
-            rows = start + np.flatnonzero(of_target[start : start + _BATCH] == side)
+            rows = batch.start + np.flatnonzero(of_target[batch] == side)
             pair, *indices = places.at(rows)
             columns = _around(texts[side], pair, indices[side], lengths[rows], window)
             if opposite:
@@ -60,6 +59,7 @@ def contexts(
     return pd.DataFrame(dict(zip(names, cells, strict=True)), dtype=str)
 
 
+@working("Examples")
 def examples(
     corpus: Corpus, rows: "pd.DataFrame | pd.Series[Any]", *, each: int | None = None, window: int = 5
 ) -> pd.DataFrame:

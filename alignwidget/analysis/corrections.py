@@ -8,7 +8,7 @@ import pandas as pd
 
 from alignwidget.core.corpus import Corpus
 from alignwidget.core.errors import notify
-from alignwidget.core.progress import progress
+from alignwidget.core.progress import working
 from alignwidget.core.ragged import Ints
 from alignwidget.core.table import LinkTable, link_keys
 
@@ -36,6 +36,7 @@ def _fates(proposed: LinkTable, final: LinkTable, gold: LinkTable) -> tuple[Plac
     return Places.joined(map(Places.of, (proposed, added, never))), np.concatenate(codes)
 
 
+@working("Fates")
 def fates(
     corpus: Corpus,
     layers: str | Iterable[str] = "annotator",
@@ -52,7 +53,7 @@ def fates(
     """
     check_choice("by", by, [None, "link"])
     names, frames = layer_names(corpus, layers), []
-    for name in progress(names, "Fates", unit="layers"):
+    for name in names:
         tables = [corpus[each].table for each in (start_from, name, gold)]
         pairs = tables[0].usable & corpus[name].has_status("done") & tables[2].usable
         if not pairs.any():

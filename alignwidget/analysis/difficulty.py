@@ -5,6 +5,7 @@ import pandas as pd
 
 from alignwidget.core.corpus import Corpus
 from alignwidget.core.errors import InputError
+from alignwidget.core.progress import working
 from alignwidget.core.ragged import Floats
 from alignwidget.core.table import NONE, LinkTable
 
@@ -18,6 +19,7 @@ DAMPING = 10
 """Added to a pair's tokens or links before dividing, so that one slip does not put a short pair first."""
 
 
+@working("Hard cases")
 def hard_cases(
     corpus: Corpus,
     layers: Layers = None,

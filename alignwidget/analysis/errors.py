@@ -8,6 +8,7 @@ import pandas as pd
 from pandas.api.types import union_categoricals
 
 from alignwidget.core.corpus import Corpus
+from alignwidget.core.progress import working
 from alignwidget.core.table import link_keys
 
 from .arguments import Layers, check_count
@@ -18,6 +19,7 @@ from .results import PLACE, Places, result
 from .words import SIDES, lexicon
 
 
+@working("Links")
 def links(
     corpus: Corpus, layers: Layers = None, *, gold: str = "gold", features: str | Iterable[str] = ()
 ) -> pd.DataFrame:
@@ -56,6 +58,7 @@ def _joined(parts: Sequence[Any]) -> Any:
     return union_categoricals(list(parts)) if isinstance(parts[0], pd.Categorical) else np.concatenate(parts)
 
 
+@working("Slices")
 def slices(corpus: Corpus, layers: Layers = None, *, by: str, gold: str = "gold") -> pd.DataFrame:
     """Each layer's scores on each slice of the links. A row leads to its wrong and missed links.
 
@@ -94,6 +97,7 @@ def slices(corpus: Corpus, layers: Layers = None, *, by: str, gold: str = "gold"
     return result(frame.iloc[order], "slices", by=by, ordered=ordered, **truth.attrs)
 
 
+@working("Kinds of error")
 def error_kinds(corpus: Corpus, layers: Layers = None, *, gold: str = "gold") -> pd.DataFrame:
     """How many of each layer's wrong and missed links are of each kind. `share` is of all its errors."""
     truth, frames = Gold(corpus, layers, gold), []
@@ -113,6 +117,7 @@ def error_kinds(corpus: Corpus, layers: Layers = None, *, gold: str = "gold") ->
     return result(frames, "error kinds", **truth.attrs)
 
 
+@working("Word pairs")
 def word_pairs(
     corpus: Corpus, layers: Layers = None, *, gold: str = "gold", top: int | None = 15
 ) -> pd.DataFrame:

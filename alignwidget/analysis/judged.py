@@ -9,7 +9,6 @@ import numpy as np
 
 from alignwidget.core.corpus import Corpus
 from alignwidget.core.errors import notify
-from alignwidget.core.progress import progress
 from alignwidget.core.ragged import Bools, Floats, Ints
 from alignwidget.core.scores import Counts
 from alignwidget.core.table import LinkTable
@@ -62,7 +61,7 @@ class Gold:
 
     def judge_all(self) -> Iterator[tuple[str, "Judged"]]:
         """Each layer's name and judged links, one layer at a time."""
-        return ((name, self.judge(name)) for name in progress(self.layers, "Judging", unit="layers"))
+        return ((name, self.judge(name)) for name in self.layers)
 
     def judge(self, layer: str) -> "Judged":
         """Judge one layer."""

@@ -9,7 +9,7 @@ import pandas as pd
 from alignwidget.core.corpus import Corpus
 from alignwidget.core.errors import InputError
 from alignwidget.core.layer import Layer
-from alignwidget.core.progress import progress
+from alignwidget.core.progress import working
 from alignwidget.core.ragged import Floats, Ints
 from alignwidget.core.scores import WORK_WEIGHT, Counts
 from alignwidget.core.table import LinkTable
@@ -52,6 +52,7 @@ def _steps(probability: Floats, n: int) -> tuple[Floats, Ints]:
     return starts, step.clip(0)
 
 
+@working("Thresholds")
 def thresholds(
     corpus: Corpus, layers: Layers = None, *, gold: str = "gold", work_weight: float = WORK_WEIGHT
 ) -> pd.DataFrame:
@@ -63,7 +64,7 @@ def thresholds(
     """
     truth, tables = _candidates(corpus, layers, gold)
     frames = []
-    for layer, table in progress(tables.items(), "Thresholds", unit="layers"):
+    for layer, table in tables.items():
         at = truth.locate(table)
         starts, step = _steps(table.probability, 100)
         tallies = [
@@ -96,6 +97,7 @@ def thresholds(
     return result(frames, "thresholds", **truth.attrs)
 
 
+@working("Calibration")
 def calibration(corpus: Corpus, layers: Layers = None, *, gold: str = "gold", bins: int = 10) -> pd.DataFrame:
     """For each band of probability, the mean `probability` of the candidate links and the share `right`.
 
@@ -105,7 +107,7 @@ def calibration(corpus: Corpus, layers: Layers = None, *, gold: str = "gold", bi
     check_count("bins", bins)
     truth, tables = _candidates(corpus, layers, gold)
     frames = []
-    for layer, table in progress(tables.items(), "Calibration", unit="layers"):
+    for layer, table in tables.items():
         right = truth.locate(table) >= 0
         starts, step = _steps(table.probability, bins)
         used = np.bincount(step, minlength=bins) > 0

@@ -10,7 +10,7 @@ import pandas as pd
 from alignwidget.core.corpus import Corpus
 from alignwidget.core.errors import InputError, notify
 from alignwidget.core.layer import Layer
-from alignwidget.core.progress import progress
+from alignwidget.core.progress import working
 from alignwidget.core.ragged import Ints
 from alignwidget.core.text import Text
 
@@ -22,6 +22,7 @@ from .words import Phrase, Query, as_phrase, fold, lexicon
 REST = "(all the rest)"
 
 
+@working("Concordance")
 def concordance(
     corpus: Corpus,
     layers: Layers = None,
@@ -55,10 +56,7 @@ def concordance(
         pairs &= np.bincount(lexicon(corpus.target).pair[found], minlength=len(corpus)) > 0
     starts = _starts(corpus, phrase, side)
     starts = starts[pairs[lexicon(texts[side]).pair[starts]]]
-    parts = [
-        _treatments(corpus[name], side, starts, len(phrase.parts), top)
-        for name in progress(names, "Concordance", unit="layers")
-    ]
+    parts = [_treatments(corpus[name], side, starts, len(phrase.parts), top) for name in names]
     if len(names) == 1:
         return result(parts[0], "concordance", layer=names[0])
     frame = pd.concat(

@@ -11,7 +11,7 @@ from alignwidget.core.corpus import Corpus
 from alignwidget.core.edits import Edit
 from alignwidget.core.errors import InputError, notify
 from alignwidget.core.marks import Cell, Link, Mark, Status
-from alignwidget.core.progress import progress
+from alignwidget.core.progress import progress, working
 from alignwidget.core.scheme import Scheme
 from alignwidget.core.shapes import complete_groups, misfits
 from alignwidget.core.table import NONE, LinkTable
@@ -24,6 +24,7 @@ from .words import Query, as_words, fold
 AS_USUAL = "as usual"
 
 
+@working("Treating")
 def apply_treatment(
     corpus: Corpus,
     rows: "pd.DataFrame | pd.Series[Any]",

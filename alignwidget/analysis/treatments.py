@@ -61,6 +61,10 @@ class Links:
         np.minimum.at(heads, other, self.own.counts[self.own.ids[own]].astype(np.int64) << 32 | own)
         self.heads = (heads & 0xFFFFFFFF).astype(np.int32)
 
+    def partners_of(self, token: int) -> Ints:
+        """The tokens of the other side that one is linked to."""
+        return np.asarray(self.partners[self.offsets[token] : self.offsets[token + 1]])
+
     def treated(self, starts: Ints, length: int = 1) -> Treated:
         """How the phrases of one length that start at these tokens are treated."""
         first, sizes = self.offsets[starts], self.offsets[starts + length] - self.offsets[starts]

@@ -6,79 +6,92 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from tqdm import tqdm
 
 from alignwidget.core.corpus import Corpus
-from alignwidget.core.ragged import Ints
+from alignwidget.core.progress import bar, progress, working
+from alignwidget.core.ragged import Floats, Ints
 
 from .arguments import Layers, check_count, layer_names
 from .evidence import CONTEXTS, Batch, Side
 from .results import PLACE, PLACES, Places, in_context, result
+from .treatments import NAMES, UNLINKED
 
-MAX_EXAMPLES = 20
 MAX_OF_A_HABIT = 3
 """Where a layer treats a word steadily, but unlike the others, only so many places keep their rank."""
+SLIPS = 0.01
+"""Scales the odds, so that scores do not crowd under 1. It changes no rank."""
+OMITTED = 2.7
+"""Multiplies the odds that a word is a slip, where it has no link."""
+NOT_ATTACHED = 0.14
+"""Does so where it is usually attached, since that depends on the neighbour as much as on the word."""
 
 
+@working("Inconsistencies")
 def inconsistencies(corpus: Corpus, layers: Layers = None, *, top: int | None = 100) -> pd.DataFrame:
-    """The words that are treated otherwise than the same words in like contexts, the surest first.
+    """The words that are treated otherwise than the same words in like contexts, the likeliest slips first.
 
     Each word is set against the rest of its own layer and, given several layers, against the other ones.
-    `score` is the weighted share of its like that get the `usual` treatment. `support` occurrences of the
-    words in `context` have it, `of` those that could. A row leads to its place, and then to some of them.
+    `support` occurrences of the words in `context` have the `usual` treatment, `of` those that could. `score`
+    rises with that evidence, and falls where the odd treatment has precedents. A row leads to its place, and
+    then to some of its counterexamples.
     """
     check_count("top", top)
     names = layer_names(corpus, layers)
-    sides = [Side(corpus, names, side) for side in (0, 1)]
-    work = [(side, tokens) for side in sides for tokens in side.batches() or [np.empty(0, np.int64)]]
-    found = []
-    for side, tokens in tqdm(work, "inconsistencies", delay=1, leave=False):
-        suspects = Batch(side, tokens).suspects()
-        seen = suspects.groupby(["habit", "layer", side.own.ids[suspects["token"]]]).cumcount()
-        found.append(suspects.assign(late=suspects["habit"] & (seen >= MAX_OF_A_HABIT)))
-    ranked = pd.concat(found).sort_values(["late", "score"], ascending=[True, False], kind="stable")
-    findings = tqdm(islice(_distinct(ranked, sides), top), "examples", total=top, delay=1, leave=False)
-    rows = [(names[each.layer], *_described(each, sides[each.side])) for each in findings]
+    sides, found, witnesses = [], [], []
+    with bar("Inconsistencies", len(corpus.source.ids) + len(corpus.target.ids), unit="tokens") as shown:
+        for number in (0, 1):
+            sides.append(side := Side(corpus, names, number))
+            parts, sorts = [], np.zeros(len(NAMES) + 1, np.int64)
+            for tokens in side.batches():
+                batch = Batch(side, tokens)
+                suspects, examples = batch.suspects()
+                parts.append(suspects)
+                witnesses.append(examples)
+                sorts += np.bincount(batch.code.clip(-1) + 1, minlength=len(sorts))
+                shown.update(len(tokens))
+            suspects = pd.concat(parts)
+            found.append(suspects.assign(score=_score(suspects, sorts)))
+    ranked = pd.concat(found, ignore_index=True).sort_values("score", ascending=False, kind="stable")
+    late = ranked["habit"] & (ranked.groupby(["habit", "layer", "side", "word"]).cumcount() >= MAX_OF_A_HABIT)
+    ranked, examples = ranked.iloc[np.argsort(late.to_numpy(), kind="stable")], np.concatenate(witnesses)
+    findings = progress(islice(_distinct(ranked, sides), top), "Examples", top, unit="rows")
+    rows = [
+        (names[each.layer], *_described(each, sides[each.side], examples[each.Index])) for each in findings
+    ]
     columns = ["layer", "before", "match", "after", "treatment", "usual", "score", "context", "support", "of"]
     return result(pd.DataFrame(rows, columns=[*columns, *PLACE, *PLACES]), "inconsistencies", layer=names[0])
+
+
+def _score(suspects: pd.DataFrame, sorts: Ints) -> Floats:
+    """Higher for a likelier slip. `sorts` counts the linked tokens, and those with each of `NAMES`."""
+    share, code, usual = (suspects[name].to_numpy() for name in ("share", "code", "rival_code"))
+    unlinked = NAMES.index(UNLINKED)
+    odds = SLIPS * share / (1 - share).clip(1e-7)
+    odds /= np.sqrt(1 + suspects["precedents"].to_numpy()) * (1 + suspects["link_precedents"].to_numpy())
+    odds *= max(sorts[0], 1) / sorts[code.clip(-1) + 1]  # a sort of treatment that is rare is suspect
+    odds *= np.where(code == unlinked, OMITTED, 1) * np.where(usual > unlinked, NOT_ATTACHED, 1)
+    return np.asarray(odds / (1 + odds))
 
 
 def _distinct(ranked: pd.DataFrame, sides: list[Side]) -> Iterator[Any]:
     """The suspects, less those that are only the other end of a link that was reported before."""
     seen: set[tuple[int, int, int]] = set()
     each: Any
-    for each in ranked.itertuples(index=False):
+    for each in ranked.itertuples():
         if (each.layer, each.side, each.token) in seen:
             continue
         side, opposite = sides[each.side], sides[1 - each.side]
-        own = side.indexes[each.layer].treated(np.array([each.token]))
-        usual = side.indexes[each.rival_layer].treated(np.array([each.rival]))
-        ends = own.partners.tolist()
-        if usual.code[0] < 0:
+        ends = side.indexes[each.layer].partners_of(each.token).tolist()
+        if each.rival_code < 0:
+            usual = side.other.ids[side.indexes[each.rival_layer].partners_of(each.rival)]
             start, stop = opposite.text.offsets[side.own.pair[each.token] :][:2]
-            expected = np.isin(side.other.ids[start:stop], side.other.ids[usual.partners])
-            ends += (start + np.flatnonzero(expected)).tolist()
+            ends += (start + np.flatnonzero(np.isin(side.other.ids[start:stop], usual))).tolist()
         seen.update((each.layer, opposite.side, token) for token in ends)
         yield each
 
 
-def _counterexamples(suspect: Any, side: Side) -> Ints:
-    """Tokens that share the suspect's context and have the usual treatment, in its own layer if any do."""
-    token = np.array([suspect.token])
-    alike = np.flatnonzero(side.own.ids == side.own.ids[suspect.token])
-    for away in CONTEXTS[suspect.level]:
-        alike = alike[side.word(alike, away) == side.word(token, away)]
-    batch = Batch(side, np.union1d(alike, [suspect.rival]))
-    usual = batch.treatment[(batch.token == suspect.rival) & (batch.layer == suspect.rival_layer)]
-    rows = (batch.treatment == usual) & (batch.token != suspect.token)
-    if (own := rows & (batch.layer == suspect.layer)).any():
-        rows = own
-    tokens = np.unique(batch.token[rows])
-    return tokens[np.argsort(~np.isin(tokens, alike), kind="stable")][:MAX_EXAMPLES]
-
-
-def _described(suspect: Any, side: Side) -> tuple[Any, ...]:
-    tokens = np.append(suspect.token, _counterexamples(suspect, side))
+def _described(suspect: Any, side: Side, examples: Ints) -> tuple[Any, ...]:
+    tokens = pd.unique(np.append(suspect.token, examples[examples >= 0]))
     pairs = side.own.pair[tokens]
     indices = tokens - side.text.offsets[pairs]
     places = Places.of_tokens(side.side, pairs, indices)

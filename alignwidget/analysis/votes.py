@@ -10,6 +10,7 @@ from alignwidget.core.corpus import Corpus
 from alignwidget.core.errors import InputError, notify
 from alignwidget.core.layer import Layer, Notes
 from alignwidget.core.marks import Cell, Status
+from alignwidget.core.progress import working
 from alignwidget.core.ragged import Bools, Ints, find
 from alignwidget.core.table import NONE, LinkTable, link_keys
 
@@ -56,6 +57,7 @@ def _votes(tables: Sequence[LinkTable]) -> Votes:
     return Votes(union, own, [union.locate(table) for table in own], done)
 
 
+@working("Consensus")
 def consensus(corpus: Corpus, layers: Iterable[str], *, sure: int = 2, possible: int = 1) -> Layer:
     """Merge annotators' layers: a link is sure with `sure` votes, and possible with `possible` votes.
 

@@ -65,7 +65,7 @@ def series(data: pd.DataFrame, name: str = "layer") -> alt.Color:
     """A colour for each series of `ordered` data."""
     numbers = np.unique(data.groupby(name, observed=True)["series"].min())
     hues = [theme.CATEGORIES[k % len(theme.CATEGORIES)] for k in numbers]
-    legend = alt.Legend(title=None, orient="top", symbolOpacity=1, columns=4)
+    legend = alt.Legend(title=None, orient="top", symbolOpacity=1, columns=4, labelLimit=320)
     return alt.Color(f"{name}:N", sort=IN_SERIES, scale=alt.Scale(range=hues), legend=legend)
 
 

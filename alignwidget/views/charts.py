@@ -1,11 +1,14 @@
 """The chart of any result of `alignwidget.analysis`."""
 
 from collections.abc import Callable
+from typing import Any
 
 import altair as alt
 import pandas as pd
 
+from alignwidget.analysis.results import as_frame
 from alignwidget.core.errors import InputError
+from alignwidget.core.progress import working
 
 from . import annotation_charts, error_charts, theme
 from .chart_parts import Drawn
@@ -34,9 +37,11 @@ CHARTS: dict[str, Callable[[pd.DataFrame], Drawn]] = {
 }
 
 
-def chart(result: pd.DataFrame) -> Drawn:
+@working("Chart")
+def chart(result: "pd.DataFrame | pd.Series[Any]") -> Drawn:
     """The Altair chart of a result, or of some of its rows. In `explore`, each mark opens its sentences."""
-    kind = result.attrs.get("kind") if isinstance(result, pd.DataFrame) else None
+    result = as_frame(result)
+    kind = result.attrs.get("kind")
     if kind not in CHARTS:
         raise InputError(
             "this is not a result of alignwidget.analysis, or rows of one, so it has no chart. "

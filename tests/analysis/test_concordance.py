@@ -192,6 +192,22 @@ def test_the_odd_one_out_is_found_once_with_its_counterexamples():
     assert analysis.inconsistencies(corpus, "gold").empty
 
 
+def test_a_treatment_with_precedents_ranks_under_a_lone_one():
+    text = [f"a{k} 红 b{k} ||| red wine" for k in range(60)] + [
+        f"a{k} 蓝 b{k} ||| blue sky" for k in range(12)
+    ]
+    corpus = corpus_of(text, gold=["1-0 1-1"] * 5 + ["1-0"] * 55 + ["1-0 1-1"] + ["1-0"] * 11)
+    found = analysis.inconsistencies(corpus)
+    assert list(found.pair.unique()) == [60, 0, 1, 2, 3, 4]
+
+
+def test_the_finder_does_not_depend_on_its_batches(monkeypatch):
+    corpus, layers = aw.datasets.demo("zh")[:15], ["annotator", "second"]
+    whole = analysis.inconsistencies(corpus, layers, top=20)
+    monkeypatch.setattr("alignwidget.analysis.evidence._BATCH", 100)
+    assert list(analysis.inconsistencies(corpus, layers, top=20).score) == pytest.approx(list(whole.score))
+
+
 def test_a_word_whose_translation_is_taken_by_its_twin_is_not_inconsistent():
     corpus = corpus_of(["红 ||| red"] * 6 + ["红 和 红 ||| red"], gold=["0-0"] * 7)
     assert analysis.inconsistencies(corpus, "gold").empty
