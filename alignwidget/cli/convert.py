@@ -90,7 +90,7 @@ def command(
     inputs = Inputs(**shared, talp=from_ == "talp")
     project = to is None and out.suffix == projects.SUFFIX
     existing = store.open(out) if project and out.exists() and out.stat().st_size else None
-    with notes_on_success():
+    with notes_on_success("Converting"):
         with flags(format="from"):
             content = (
                 projects.take_layer(path, layer)

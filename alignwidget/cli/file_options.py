@@ -10,6 +10,7 @@ from typing import Any, TypeVar
 
 import click
 
+from alignwidget.core.progress import working
 from alignwidget.formats.content import Content, Frame, Options
 from alignwidget.formats.messages import flags
 from alignwidget.formats.reading import Parsed, frame_of, read_text
@@ -99,9 +100,9 @@ class Inputs:
 
 
 @contextmanager
-def notes_on_success() -> Iterator[None]:
-    """Hold notices back, so that a command which fails gives one message."""
-    with warnings.catch_warnings(record=True) as held:
+def notes_on_success(what: str = "Working") -> Iterator[None]:
+    """Show progress, and hold notices back so that a command which fails gives one message."""
+    with warnings.catch_warnings(record=True) as held, working(what):
         yield
     for each in held:
         warnings.showwarning(each.message, each.category, each.filename, each.lineno)

@@ -58,7 +58,7 @@ def command(
     from them. A file whose base or direction is in doubt is not scored until you state it.
     """
     inputs = Inputs(**shared, talp="talp" in (format, gold_format))
-    with notes_on_success():
+    with notes_on_success("Scoring"):
         with flags():
             ours = inputs.links(predicted, format, base=base, first=first)
         with flags("gold-"):

@@ -2,9 +2,10 @@
 
 import operator
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
-from functools import cached_property, partial
+from functools import cached_property, lru_cache, partial
+from itertools import repeat
 from types import MappingProxyType
 from typing import Any, TypeVar
 
@@ -18,16 +19,18 @@ Links = str | Iterable[Cell] | Mapping[Cell, Mark]
 _ITEM = re.compile(r"([0-9]+)([-?p])([0-9]+)")
 
 
-def _marks(links: Links) -> Iterator[tuple[Cell, Mark]]:
+@lru_cache(1 << 15)
+def parse_link(item: str) -> tuple[Link, Mark]:
+    """One link, from `0-1`, `0?1` or `0p1`."""
+    if not (match := _ITEM.fullmatch(item)):
+        raise InputError(f"{item!r} is not a link; write 0-1 if sure and 0?1 if possible")
+    return (int(match[1]), int(match[3])), Mark(possible=match[2] != "-")
+
+
+def _marks(links: Links) -> Iterable[tuple[Cell, Mark]]:
     if isinstance(links, Mapping):
-        yield from links.items()
-    elif isinstance(links, str):
-        for item in links.split():
-            if not (match := _ITEM.fullmatch(item)):
-                raise InputError(f"{item!r} is not a link; write 0-1 if sure and 0?1 if possible")
-            yield (int(match[1]), int(match[3])), Mark(possible=match[2] != "-")
-    else:
-        yield from ((cell, Mark()) for cell in links)
+        return links.items()
+    return map(parse_link, links.split()) if isinstance(links, str) else zip(links, repeat(Mark()))
 
 
 def _patched(old: Mapping[Cell, T], new: Mapping[Cell, T | None]) -> dict[Cell, T]:
@@ -99,9 +102,17 @@ class Alignment:
             status=Status(status),
         )
 
+    @classmethod
+    def _unchecked(cls, marks: dict[Cell, Mark], tags: Mapping[Cell, str], **fields: Any) -> "Alignment":
+        """From fields that are known to be valid and in order, as those of a layer are."""
+        made = cls.__new__(cls)
+        made.__dict__.update(fields, marks=MappingProxyType(marks), tags=MappingProxyType(dict(tags)))
+        return made
+
     def _checked(self, cell: Cell) -> Cell:
         try:
-            i, j = (None if k is None else operator.index(k) for k in cell)
+            i, j = cell
+            i, j = None if i is None else operator.index(i), None if j is None else operator.index(j)
         except (TypeError, ValueError):
             raise InputError(f"{cell!r} is not a link; give a source index and a target index") from None
         rows, columns = len(self.source), len(self.target)

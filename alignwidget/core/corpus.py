@@ -146,7 +146,7 @@ class Corpus:
             layer = Layer.from_alignments(absent(k) if each is None else each for k, each in enumerate(layer))
         check_same_text(self, layer, f"the corpus and layer {name!r}")
         if (outside := layer.table.outside(self.source.lengths, self.target.lengths)).any():
-            layer.state(int(layer.table.pair[outside.argmax()]))  # raises, naming the link
+            layer.state(int(layer.table.pair[outside.argmax()])).replace()  # raises, naming the link
         self._replace_layer(name, layer.replace(source=self.source, target=self.target))
 
     def __delitem__(self, name: str) -> None:

@@ -13,6 +13,7 @@ from .edits import Edit
 from .errors import InputError
 from .marks import Cell, Origin, Status
 from .numbering import choose, position
+from .progress import progress
 from .ragged import Bools, Ints
 from .table import LinkTable
 from .text import Text
@@ -78,7 +79,7 @@ class Layer:
         return Layer(
             Text.from_sentences(pair.source for pair in pairs),
             Text.from_sentences(pair.target for pair in pairs),
-            LinkTable.from_alignments(pairs),
+            LinkTable.from_alignments(progress(pairs, "Making a layer", unit="pairs")),
             notes={k: notes for k, pair in enumerate(pairs) if (notes := _notes(pair))},
         )
 
@@ -116,9 +117,8 @@ class Layer:
                 return self._edited[pair]
             table, notes = self._table, self._notes.get(pair, Notes())
         status = Status.from_code(table.status[pair])
-        return Alignment(
-            self.source[pair], self.target[pair], table.marks(pair), status=status, **notes._asdict()
-        )
+        text: dict[str, Any] = {"source": self.source[pair], "target": self.target[pair]}
+        return Alignment._unchecked(table.marks(pair), **text, **notes._asdict(), status=status)
 
     def proposal(self, pair: int) -> Alignment:
         """This pair as the starting point for another layer: all of it waits to be confirmed."""
@@ -197,7 +197,7 @@ class Layer:
         return len(self.source)
 
     def __iter__(self) -> Iterator[Alignment | None]:
-        return (self[pair] for pair in range(len(self)))
+        return map(self.__getitem__, range(len(self)))
 
     def __reduce__(self) -> tuple[Any, ...]:
         notes = {k: each._replace(tags=dict(each.tags)) for k, each in self._notes.items()}

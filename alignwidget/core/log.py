@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Literal
 
 from .edits import Edit
 from .marks import Mark, Origin
+from .progress import progress
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -107,7 +108,7 @@ class Log:
         counted = ["added", "removed", "added_prealigned", "removed_prealigned"]
         rows = [
             (*(getattr(c, name) for name in plain), c.edit.action, c.edit.status, *_link_counts(c))
-            for c in self.select(layer)
+            for c in progress(self.select(layer), "Reading the log", len(self), unit="changes")
         ]
         frame = pd.DataFrame(rows, columns=[*plain, "action", "status", *counted])
         frame["when"] = pd.to_datetime(frame["when"], unit="s", utc=True)

@@ -1,6 +1,7 @@
 """The small values that an annotation is made of."""
 
 from enum import StrEnum
+from functools import cache, cached_property
 from typing import Any, NamedTuple, Self
 
 Link = tuple[int, int]
@@ -11,12 +12,13 @@ Cell = tuple[int | None, int | None]
 
 
 class _Coded(StrEnum):
-    @property
+    @cached_property
     def code(self) -> int:
         """The number that stands for this value in arrays and project files. Add new values last."""
         return list(type(self)).index(self)
 
     @classmethod
+    @cache
     def from_code(cls, code: int) -> Self:
         return list(cls)[code]
 

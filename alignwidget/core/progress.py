@@ -83,7 +83,7 @@ def progress(items: Iterable[T], what: str, total: int | None = None, *, unit: s
             shown.update()
 
 
-def batches(pairs: int, what: str, size: int = 10_000) -> Iterator[slice]:
+def batches(pairs: int, what: str, size: int = 10_000, *, unit: str = "pairs") -> Iterator[slice]:
     """Cut a corpus-wide job into runs of pairs, which bounds its memory and lets Ctrl+C through.
 
     An empty corpus gives one empty run, so that the results can always be joined.
@@ -91,7 +91,7 @@ def batches(pairs: int, what: str, size: int = 10_000) -> Iterator[slice]:
     if pairs <= size:
         yield slice(0, pairs)
         return
-    with bar(what, pairs, unit="pairs") as shown:
+    with bar(what, pairs, unit=unit) as shown:
         for start in range(0, pairs, size):
             stop = min(start + size, pairs)
             yield slice(start, stop)

@@ -10,6 +10,7 @@ from .alignment import Alignment
 from .errors import InputError
 from .layer import Layer
 from .marks import Status
+from .progress import batches
 from .ragged import Bools, Floats, Ints, find
 from .shapes import groups
 from .table import LinkTable, link_keys
@@ -121,15 +122,17 @@ def count(
     ours, theirs = _tables(predicted, gold)
     scored = ours.usable & theirs.usable
 
-    def counted(table: LinkTable, start: int) -> LinkTable:
-        part = table.stretch(start, start + _STRETCH)
-        rows = scored[start : start + _STRETCH][part.pair]
+    def counted(table: LinkTable, run: slice) -> LinkTable:
+        part = table.stretch(run.start, run.stop)
+        rows = scored[run][part.pair]
         if not not_translated:
             rows &= part.is_word
         return part.where(rows if possible else rows & ~part.possible)
 
     tally = _count_groups if coarse else _count_links
-    parts = [tally(counted(ours, k), counted(theirs, k)) for k in range(0, len(scored) or 1, _STRETCH)]
+    parts = [
+        tally(counted(ours, run), counted(theirs, run)) for run in batches(len(scored), "Scoring", _STRETCH)
+    ]
     return Counts(*map(np.concatenate, zip(*parts, strict=True))), scored
 
 

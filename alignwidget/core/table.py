@@ -1,12 +1,13 @@
 """The links of a whole layer in flat arrays."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, lru_cache
+from itertools import islice
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 
 from .errors import InputError
 from .marks import Cell, Mark, Origin, Status, cell_order
@@ -18,6 +19,8 @@ if TYPE_CHECKING:
 
 NONE = -1
 """In `source` or `target`: the token on the other side is not translated."""
+
+_AT_ONCE = 1_000
 
 COLUMNS = {
     "source": np.int32,
@@ -34,6 +37,11 @@ def link_keys(pair: Ints, source: Ints, target: Ints) -> Ints:
     keys = pair.astype(np.int64) << 32
     keys |= ((source.astype(np.int32, copy=False) + 1) << 16) | (target + 1).astype(np.int32, copy=False)
     return keys
+
+
+@lru_cache(4096)
+def _plain_mark(possible: bool, kind: str | None, origin: int) -> Mark:
+    return Mark(possible, kind, None, Origin.from_code(origin))
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -125,9 +133,13 @@ class LinkTable:
         )
 
     @staticmethod
-    def from_alignments(alignments: Sequence["Alignment"]) -> "LinkTable":
-        """Build from one `Alignment` for each pair."""
-        return LinkTable.from_marks([a.marks for a in alignments], [a.status for a in alignments])
+    def from_alignments(alignments: Iterable["Alignment"]) -> "LinkTable":
+        """Build from one `Alignment` for each pair. They are taken a few at a time, and need not be kept."""
+        rest, parts = iter(alignments), list[LinkTable]()
+        while not parts or parts[-1].n_pairs == _AT_ONCE:
+            some = list(islice(rest, _AT_ONCE))
+            parts.append(LinkTable.from_marks([a.marks for a in some], [a.status for a in some]))
+        return LinkTable.join(parts)
 
     @property
     def n_pairs(self) -> int:
@@ -211,30 +223,38 @@ class LinkTable:
 
     def marks(self, pair: int) -> dict[Cell, Mark]:
         """One pair's rows, as `Alignment` holds them."""
-        rows = self._columns(slice(self.offsets[pair], self.offsets[pair + 1]))
-        # By way of text, so that a float32 0.9 comes back as 0.9 and not as 0.89999998.
-        rows["probability"] = rows["probability"].astype(str)
-        origins = list(Origin)
-        return {
-            (None if i == NONE else i, None if j == NONE else j): Mark(
-                possible, self.type_names[kind], None if p == "nan" else float(p), origins[origin]
-            )
-            for i, j, possible, kind, p, origin in zip(*(c.tolist() for c in rows.values()), strict=True)
-        }
+        rows = slice(*self.offsets[pair : pair + 2].tolist())
+        sides = [
+            [None if k == NONE else k for k in side[rows].tolist()] for side in (self.source, self.target)
+        ]
+        types = map(self.type_names.__getitem__, self.type[rows].tolist())
+        marks = list(map(_plain_mark, self.possible[rows].tolist(), types, self.origin[rows].tolist()))
+        scores = self.probability[rows]
+        for row in np.flatnonzero(~np.isnan(scores)).tolist():
+            # By way of text, so that a float32 0.9 comes back as 0.9 and not as 0.89999998.
+            possible, kind, _, origin = marks[row]
+            marks[row] = Mark(possible, kind, float(str(scores[row])), origin)
+        return dict(zip(zip(*sides, strict=True), marks, strict=True))
+
+    @staticmethod
+    def join(tables: Sequence["LinkTable"]) -> "LinkTable":
+        """One or more tables, end to end."""
+        if len(tables) == 1:
+            return tables[0]
+        names = tuple(dict.fromkeys(name for table in tables for name in table.type_names))
+        parts = [
+            table._columns()
+            | {"type": np.array(list(map(names.index, table.type_names)), np.int16)[table.type]}
+            for table in tables
+        ]
+        joined: dict[str, Any] = {name: np.concatenate([part[name] for part in parts]) for name in COLUMNS}
+        offsets = offsets_of(np.concatenate([np.diff(table.offsets) for table in tables]))
+        return LinkTable(
+            offsets, np.concatenate([table.status for table in tables]), **joined, type_names=names
+        )
 
     def __add__(self, other: "LinkTable") -> "LinkTable":
-        if not other.n_pairs:
-            return self
-        names = tuple(dict.fromkeys(self.type_names + other.type_names))
-        renumber: NDArray[np.int16] = np.array([names.index(name) for name in other.type_names], np.int16)
-        theirs = other._columns() | {"type": renumber[other.type]}
-        joined: dict[str, Any] = {n: np.concatenate([ours, theirs[n]]) for n, ours in self._columns().items()}
-        return LinkTable(
-            np.concatenate([self.offsets, self.n_links + other.offsets[1:]]),
-            np.concatenate([self.status, other.status]),
-            **joined,
-            type_names=names,
-        )
+        return LinkTable.join([self, other]) if other.n_pairs else self
 
     def __repr__(self) -> str:
         return f"<LinkTable: {self.n_pairs:,} pairs, {self.n_links:,} rows>"

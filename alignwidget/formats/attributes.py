@@ -7,6 +7,7 @@ from typing import Any
 from alignwidget.core.corpus import Corpus
 from alignwidget.core.errors import InputError
 from alignwidget.core.files import PathLike
+from alignwidget.core.progress import working
 from alignwidget.core.text import Text
 
 from .disk import File
@@ -117,6 +118,7 @@ def _from_tags(file: File, text: Text) -> Text:
     return labels
 
 
+@working("Reading")
 def add_attributes(
     corpus: Corpus,
     *,

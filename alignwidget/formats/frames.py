@@ -6,20 +6,23 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from alignwidget.core.alignment import Alignment
+from alignwidget.core.alignment import Alignment, parse_link
 from alignwidget.core.corpus import Corpus
 from alignwidget.core.errors import InputError
 from alignwidget.core.layer import Layer
 from alignwidget.core.marks import Status
-from alignwidget.core.ragged import Ints
+from alignwidget.core.progress import batches, working
+from alignwidget.core.ragged import Ints, offsets_of, rows_of
 from alignwidget.core.table import NONE, LinkTable
 from alignwidget.core.text import Text
 
 from . import pharaoh
 from .items import link_lines
 from .sentences import sentences
+from .splitter import Splitter
 
 
+@working("Making the frame")
 def to_frame(corpus: Corpus) -> pd.DataFrame:
     """A row for each pair: source, target, the metadata, and each layer's word links as `0-0 1?1`.
 
@@ -51,6 +54,37 @@ def _sentence(value: Any) -> Any:
     return "" if value is None else value if isinstance(value, Iterable) else str(value)
 
 
+def _row(corpus: Corpus, pair: int, links: Any, place: str) -> Alignment:
+    try:
+        if not isinstance(links, Iterable | None):
+            raise InputError(f"{links!r} is not a list of links")
+        status = Status.ABSENT if links is None else Status.DONE
+        return Alignment(
+            corpus.source[pair], corpus.target[pair], () if links is None else links, status=status
+        )
+    except InputError as error:
+        raise InputError(f"{place}: {error}") from None
+
+
+def _written_links(corpus: Corpus, cells: list[Any], run: slice) -> LinkTable | None:
+    """A run of cells at once, if all are sound strings. Otherwise `_row` takes each, and names any fault."""
+    if not all(isinstance(cell, str | None) for cell in cells[run]):
+        return None
+    splitter = Splitter()
+    ids, counts = splitter.split("".join((cell or "").replace("\n", " ") + "\n" for cell in cells[run]))
+    status = np.where([cell is None for cell in cells[run]], Status.ABSENT.code, Status.DONE.code)
+    try:
+        items = [(*link, mark.possible) for link, mark in map(parse_link, splitter.words())]
+        i, j, possible = np.array(items, np.int32).reshape(-1, 3)[ids].T
+        table = LinkTable.build(
+            len(counts), rows_of(offsets_of(counts)), i, j, possible=possible, status=status
+        )
+    except (InputError, OverflowError):
+        return None
+    return None if table.outside(corpus.source.lengths[run], corpus.target.lengths[run]).any() else table
+
+
+@working("Reading the frame")
 def from_frame(
     frame: pd.DataFrame, *, source: str = "source", target: str = "target", layers: str | Iterable[str] = ()
 ) -> Corpus:
@@ -62,18 +96,14 @@ def from_frame(
     corpus = Corpus(map(_sentence, _column(frame, source)), map(_sentence, _column(frame, target)))
     names = [layers] if isinstance(layers, str) else list(layers)
     for name in names:
-        pairs = []
-        for label, left, right, links in zip(
-            frame.index, corpus.source, corpus.target, _column(frame, name), strict=True
-        ):
-            try:
-                if not isinstance(links, Iterable | None):
-                    raise InputError(f"{links!r} is not a list of links")
-                status = Status.ABSENT if links is None else Status.DONE
-                pairs.append(Alignment(left, right, () if links is None else links, status=status))
-            except InputError as error:
-                raise InputError(f"row {label!r}, column {name!r}: {error}") from None
-        corpus[name] = Layer(corpus.source, corpus.target, LinkTable.from_alignments(pairs))
+        cells, parts = _column(frame, name), []
+        for run in batches(len(corpus), f"Reading {name}"):
+            table = _written_links(corpus, cells, run)
+            rows = ((k, f"row {row!r}, column {name!r}") for k, row in enumerate(frame.index[run], run.start))
+            parts.append(
+                table or LinkTable.from_alignments(_row(corpus, k, cells[k], place) for k, place in rows)
+            )
+        corpus[name] = Layer(corpus.source, corpus.target, LinkTable.join(parts))
     for name in frame.columns.difference([source, target, *names], sort=False):
         values = (v.item() if isinstance(v, np.generic) else v for v in _column(frame, name))
         corpus.metadata[str(name)] = tuple(v if isinstance(v, int | float | None) else str(v) for v in values)
@@ -86,6 +116,7 @@ def _words(text: Text, pair: Ints, index: Ints) -> "pd.Categorical[str]":
     return pd.Categorical.from_codes(codes, pd.Index(text.vocabulary))
 
 
+@working("Making the frame")
 def links_to_frame(layer: Layer) -> pd.DataFrame:
     """A row for each link. In a not-translated decision, the other side's index and word are missing."""
     table = layer.table
@@ -103,6 +134,7 @@ def links_to_frame(layer: Layer) -> pd.DataFrame:
     )
 
 
+@working("Reading the frame")
 def links_from_frame(frame: pd.DataFrame, corpus: Corpus) -> Layer:
     """A layer from a row for each link, as `links_to_frame` gives. Pair, source and target will do."""
 

@@ -131,7 +131,7 @@ def _read_part(file: File) -> _Part:
             stated.append((int(header[3]), int(header[4])))
             scores.append(header[5])
     source = Text(splitter.words(), np.concatenate(words), offsets_of(np.concatenate(lengths)))
-    part = _Part(source, target.build(), _joined(tables), numbers, scores, lines)
+    part = _Part(source, target.build(), LinkTable.join(tables), numbers, scores, lines)
     found = np.stack([source.lengths, part.target.lengths], axis=1)
     claimed = np.array(stated, np.int64).reshape(-1, 2)
     if (bad := (np.sort(claimed) != np.sort(found)).any(axis=1)).any():
@@ -143,12 +143,6 @@ def _read_part(file: File) -> _Part:
             lines[k],
         )
     return part
-
-
-def _joined(tables: list[LinkTable]) -> LinkTable:
-    """Added by halves, so that the rows are not copied once for each table."""
-    half = len(tables) // 2
-    return _joined(tables[:half]) + _joined(tables[half:]) if half else tables[0]
 
 
 def parts_of(path: Path) -> list[Path]:

@@ -10,6 +10,7 @@ from alignwidget.core.errors import InputError, notify
 from alignwidget.core.files import PathLike, as_path
 from alignwidget.core.layer import Layer, Notes
 from alignwidget.core.marks import Status
+from alignwidget.core.progress import working
 from alignwidget.core.ragged import Ints
 from alignwidget.core.table import LinkTable
 from alignwidget.core.text import Text
@@ -189,6 +190,7 @@ def with_tokens(content: Content, languages: Sequence[str | None]) -> Content:
     return replace(content, text=(source, target))
 
 
+@working("Reading")
 def read(
     path: PathLike,
     target: PathLike | None = None,
@@ -220,6 +222,7 @@ def read(
     return to_corpus(content if tokenize is None else with_tokens(content, tokenize), layer)
 
 
+@working("Reading")
 def read_links(
     path: PathLike,
     corpus: Corpus,

@@ -6,6 +6,7 @@ import numpy as np
 
 from alignwidget.core.errors import InputError, notify
 from alignwidget.core.layer import Layer
+from alignwidget.core.progress import working
 from alignwidget.core.scheme import Shape
 from alignwidget.core.shapes import misfits
 
@@ -23,6 +24,7 @@ MEANINGS: dict[Shape, str] = {
 }
 
 
+@working("Finding groups")
 def shapes(layer: Layer) -> "pd.DataFrame":
     """A row for each shape: what it means, which pairs lack it, and how many links would have to change.
 
@@ -43,6 +45,7 @@ def shapes(layer: Layer) -> "pd.DataFrame":
     return pd.DataFrame.from_dict(rows, orient="index").astype({"add": "Int64"}).rename_axis("shape")
 
 
+@working("Finding groups")
 def to_shape(layer: Layer, shape: Shape, *, reshape: Reshape | None = None) -> Layer:
     """A copy of a layer that has a shape. If links must change, `reshape` says how, as in `write_links`."""
     check_choice("shape", shape, get_args(Shape))

@@ -8,6 +8,7 @@ from alignwidget.core.errors import InputError, notify
 from alignwidget.core.files import PathLike, as_path
 from alignwidget.core.layer import Layer
 from alignwidget.core.marks import Status
+from alignwidget.core.progress import working
 from alignwidget.core.table import LinkTable
 
 from . import losses, parallel, registry
@@ -17,6 +18,7 @@ from .losses import Possible, Reshape
 from .messages import option
 
 
+@working("Writing")
 def write_content(
     content: Content,
     format: Format,
@@ -70,6 +72,7 @@ def text_files(content: Content, path: Path, target: Path, format: str | None) -
     return parallel.write(content, (path, target), wrapped=format == "naacl")
 
 
+@working("Writing")
 def write(
     corpus: Corpus,
     path: PathLike,

@@ -16,6 +16,7 @@ from alignwidget.core.errors import ConflictError, InputError, StorageError
 from alignwidget.core.events import Edited, Event, Replaced
 from alignwidget.core.files import PathLike, as_path
 from alignwidget.core.log import Change
+from alignwidget.core.progress import working
 
 from .blocks import require
 from .database import UnusableError, check_structure, decoding, identify, scalar, transaction
@@ -187,6 +188,7 @@ def load(path: Path) -> tuple[Corpus, FileJournal]:
     return corpus, journal
 
 
+@working("Opening")
 def open(path: PathLike) -> Corpus:
     """Open a project file. From here on, each change to the corpus is stored as it is made.
 

@@ -17,8 +17,9 @@ from alignwidget.core.files import PathLike
 from alignwidget.core.layer import Layer
 from alignwidget.core.log import Change
 from alignwidget.core.marks import Status
-from alignwidget.core.progress import progress
+from alignwidget.core.progress import progress, working
 from alignwidget.core.scheme import Scheme
+from alignwidget.core.table import LinkTable
 from alignwidget.core.text import check_same_text
 
 from .comparing import EDITS, Version, is_blank, same
@@ -35,6 +36,7 @@ class _File:
     """The names that its layers have in the merged corpus."""
 
 
+@working("Merging")
 def merge(paths: Iterable[PathLike] | Mapping[str, PathLike], *, combine: bool = False) -> Corpus:
     """Merge project files with the same text into a new corpus, which has no file until you save it.
 
@@ -195,7 +197,7 @@ def _combined(name: str, files: list[_File]) -> Layer:
         notify(
             f"{twice:,} of the pairs in {name!r} were edited in several files; it takes the furthest of each"
         )
-    table = sum((layer.table for layer in layers[1:]), layers[0].table)
+    table = LinkTable.join([layer.table for layer in layers])
     return layers[0].replace(
         table=table.take(chosen * n_pairs + np.arange(n_pairs)),
         notes={

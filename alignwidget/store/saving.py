@@ -11,7 +11,7 @@ from alignwidget.core.errors import ConflictError, InputError, StorageError, not
 from alignwidget.core.events import Part, Replaced
 from alignwidget.core.files import PathLike, atomic_path
 from alignwidget.core.log import Log
-from alignwidget.core.progress import progress
+from alignwidget.core.progress import progress, working
 from alignwidget.core.scheme import PRESETS
 from alignwidget.core.text import check_same_text
 
@@ -26,6 +26,7 @@ _REMEDY = "Choose another name, or replace the file with overwrite=True (--overw
 _written: WeakKeyDictionary[Corpus, set[str]] = WeakKeyDictionary()
 
 
+@working("Saving")
 def save(corpus: Corpus, path: PathLike, *, overwrite: bool = False, keep_open: bool = False) -> None:
     """Write a project file, whole or not at all. With `keep_open`, later changes are stored in it too.
 

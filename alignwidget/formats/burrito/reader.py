@@ -41,9 +41,9 @@ def _add_not_translated(document: Document) -> None:
     """Add a one-sided record, of no group, for each token that has no equivalent."""
     for k, side in enumerate(SIDES):
         labels = document.expect(document.ours().get(f"{side}NonEquivalent", {}), dict, OURS)
-        for name in document.not_translated(side):
-            meta = document.expect(labels.get(name, {}), dict, OURS)
-            document.records.add([name] * (k == 0), [name] * (k == 1), -1, meta)
+        names = document.not_translated(side)
+        sides = [[[name] * (k == n) for name in names] for n in (0, 1)]
+        document.records.add(sides, -1, document.each([labels.get(name, {}) for name in names], dict, OURS))
 
 
 def _tables(document: Document, named: list[list[str]], options: Options) -> tuple[list[Tokens], bool]:

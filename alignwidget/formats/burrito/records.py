@@ -2,13 +2,14 @@
 
 import gc
 import json
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
+from itertools import chain
 from typing import Any
 
 from alignwidget.core.errors import InputError, notify
-from alignwidget.core.progress import progress
+from alignwidget.core.progress import batches
 
 from ..disk import File
 from ..messages import counted, quote
@@ -18,7 +19,7 @@ OURS = "alignwidget"
 VERSION = 1
 
 _ROLES = (("source", "target"), ("from", "to"))
-_USUAL_KEYS = {"source", "target", "meta"}
+_KINDS = (None, "translation", "directed", "related")
 _NO_META: dict[str, Any] = {}
 
 
@@ -44,13 +45,13 @@ class Records:
     metas: list[dict[str, Any]] = field(default_factory=list)
     """Each record's own, without its group's."""
 
-    def add(self, source: list[str], target: list[str], group: int, meta: dict[str, Any]) -> None:
-        self.ids[0].extend(source)
-        self.ids[1].extend(target)
-        self.sizes[0].append(len(source))
-        self.sizes[1].append(len(target))
-        self.groups.append(group)
-        self.metas.append(meta)
+    def add(self, sides: Sequence[Sequence[list[str]]], group: int, metas: Sequence[dict[str, Any]]) -> None:
+        """Add records of one group, from a list of their sources and a list of their targets."""
+        for ids, sizes, units in zip(self.ids, self.sizes, sides, strict=True):
+            ids.extend(chain.from_iterable(units))
+            sizes.extend(map(len, units))
+        self.groups += [group] * len(metas)
+        self.metas += metas
 
     def __len__(self) -> int:
         return len(self.groups)
@@ -71,15 +72,10 @@ class Document:
             records = self.expect(self.expect(group, dict, "a group").get("records"), list, "records")
             self.expect(group.setdefault("meta", {}), dict, "a group's meta")
             self.groups.append({k: v for k, v in group.items() if k not in ("records", "format", "version")})
-            for record in progress(records, f"Reading {file.path.name}", unit="records"):
-                kind = self.expect(record, dict, "a record").get("type", group.get("type"))
-                if kind in (None, "translation", "directed", "related"):
-                    self._add(record, group)
-                else:
-                    skipped += 1
+            for run in batches(len(records), f"Reading {file.path.name}", unit="records"):
+                skipped += self._add(records[run], group)
         for names in self.records.ids:
-            if set(map(type, names)) - {str}:
-                self.ids(names, "ids")  # raises, naming the one that is no string
+            self.each(names, str, "a token id")
         if skipped and not self.records:
             raise file.error("no record is of the type translation, so the file holds no word alignment.", 1)
         if skipped:
@@ -116,19 +112,30 @@ class Document:
             raise self.error(f"{what} must be {name}, but is {shown}. Correct it.", what)
         return value
 
+    def each(self, values: list[Any], kind: type, what: str) -> list[Any]:
+        for value in values if set(map(type, values)) - {kind} else ():
+            self.expect(value, kind, what)
+        return values
+
     def ids(self, unit: Any, what: str) -> list[str]:
         unit = unit.get("selectors") if isinstance(unit, dict) else unit
-        return [self.expect(name, str, "a token id") for name in self.expect(unit, list, what)]
+        return self.each(self.expect(unit, list, what), str, "a token id")
 
-    def _add(self, record: dict[str, Any], group: dict[str, Any]) -> None:
-        source: Any
-        target: Any
-        source, target, meta = record.get("source"), record.get("target"), record.get("meta") or _NO_META
-        if not (type(source) is type(target) is list and record.keys() <= _USUAL_KEYS):
-            source, target = self._sides(record, group)
-        self.records.add(source, target, len(self.groups) - 1, self.expect(meta, dict, "meta"))
+    def _add(self, given: list[Any], group: dict[str, Any]) -> int:
+        """Add the records that are translations, and return the number of the others."""
+        kind = group.get("type")
+        records = [each for each in self.each(given, dict, "a record") if each.get("type", kind) in _KINDS]
+        sides = [[record.get(role) for record in records] for role in _ROLES[0]]
+        if set(map(type, chain(*sides))) - {list} or any("references" in record for record in records):
+            numbered = enumerate(records, len(self.records) + 1)
+            sides = list(map(list, zip(*(self._sides(*each, group) for each in numbered), strict=True)))
+        metas = self.each([record.get("meta") or _NO_META for record in records], dict, "meta")
+        self.records.add(sides, len(self.groups) - 1, metas)
+        return len(given) - len(records)
 
-    def _sides(self, record: dict[str, Any], group: dict[str, Any]) -> tuple[list[str], list[str]]:
+    def _sides(
+        self, number: int, record: dict[str, Any], group: dict[str, Any]
+    ) -> tuple[list[str], list[str]]:
         """The ids of a record in any of the forms that the specification allows."""
         units = record
         if "references" in record:
@@ -142,7 +149,7 @@ class Document:
         names = next((names for names in _ROLES if names[0] in units and names[1] in units), None)
         if names is None:
             shown = quote(json.dumps(record, ensure_ascii=False), 120)
-            cause = f"record {len(self.records) + 1}, {shown}, does not have just the roles source and target"
+            cause = f"record {number}, {shown}, does not have just the roles source and target"
             raise self.error(f"{cause}. Only two-sided translation alignments can be read.", "records")
         return self.ids(units[names[0]], names[0]), self.ids(units[names[1]], names[1])
 

@@ -19,7 +19,7 @@ from .. import csv_table
 from ..disk import File, plain_name
 from ..messages import quote
 from ..sentences import BATCH
-from .tokens import SIDES, Ids, Tokens, bare, sentence_of, words_of
+from .tokens import SIDES, Ids, Tokens, all_bare, sentence_of, words_of
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -98,7 +98,7 @@ def read_table(file: File) -> Tokens:
     for row in np.flatnonzero(sentence < 0)[:1]:
         cause = f"the id {quote(names[row])} is neither BBCCCVVVWWW nor sentence.word"
         raise file.error(f"{cause}. Add a column named sentence, to say where it belongs.", int(lines[row]))
-    keys = pd.Index(list(map(bare, names)), dtype="object")
+    keys = pd.Index(list(all_bare(names.tolist())), dtype="object")
     for row in np.flatnonzero(keys.duplicated())[:1]:
         earlier = lines[np.argmax(keys == keys[row])]
         cause = f"the id {quote(names[row])} was used on line {earlier} already. Keep one."

@@ -21,6 +21,11 @@ def bare(name: str) -> str:
     return name[1:] if name[:1] in ("n", "o") and _BIBLE.fullmatch(name) else name
 
 
+def all_bare(names: Sequence[str]) -> Sequence[str]:
+    joined = "\0".join(["", *names])
+    return list(map(bare, names)) if "\0n" in joined or "\0o" in joined else names
+
+
 def sentence_of(name: str) -> str | None:
     """The verse of a Bible id `BBCCCVVVWWW`, or the sentence of an id `sentence.word`."""
     if match := _BIBLE.fullmatch(name):
@@ -42,10 +47,10 @@ class Tokens:
     def find(self, names: Sequence[str]) -> Ints:
         """The place of each id among all tokens, or -1."""
         ids = self.columns["id"]
-        known = dict(zip(map(bare, ids.vocabulary), count()))
+        known = dict(zip(all_bare(ids.vocabulary), count()))
         places = np.full(len(ids.vocabulary) + 1, -1)
         places[ids.ids] = np.arange(len(ids.ids))
-        found: Ints = places[np.fromiter(map(known.get, map(bare, names), repeat(-1)), np.int64, len(names))]
+        found: Ints = places[np.fromiter(map(known.get, all_bare(names), repeat(-1)), np.int64, len(names))]
         return found
 
 

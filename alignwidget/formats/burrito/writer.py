@@ -21,7 +21,7 @@ from ..messages import counted
 from .reader import record_key
 from .records import OURS, VERSION, without_collection
 from .tables import table_chunks, table_paths
-from .tokens import SIDES, Ids, bare
+from .tokens import SIDES, Ids, all_bare, bare
 
 Block = tuple[list[str], list[str], dict[str, Any]]
 """Source ids, target ids, and the `meta` that all links between them share."""
@@ -32,7 +32,7 @@ _encode = json.JSONEncoder(ensure_ascii=False).encode
 def _ids(content: Content) -> list[Ids]:
     """The token ids that were read, if they are still unique. Without text, up to the last token in use."""
     own = [side for side in content.attributes.get("id", ()) if side is not None]
-    if len(own) == 2 and all(len(set(map(bare, each.vocabulary))) == len(each.ids) for each in own):
+    if len(own) == 2 and all(len(set(all_bare(each.vocabulary))) == len(each.ids) for each in own):
         return [Ids(names_of(content), side.offsets, side) for side in own]
     sentences, table = numbers_of(content), content.links
     if content.text:
