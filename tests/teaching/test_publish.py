@@ -1,5 +1,7 @@
 import zipfile
+from pathlib import Path
 
+import charset_normalizer
 import nbformat
 import pytest
 from click.testing import CliRunner
@@ -92,3 +94,9 @@ def test_a_bare_name_a_secret_or_a_bad_address_is_refused_and_nothing_is_written
 )
 def test_launch_links_follow_binders_providers(repository, spec):
     assert launch_link(repository, "a/b") == f"https://mybinder.org/v2/{spec}/a%2Fb{PAGE}"
+
+
+def test_repo2docker_sees_that_our_own_requirements_need_the_repository():
+    """It guesses the encoding, and copies the code before pip runs only if a line starts with a dot."""
+    guessed = charset_normalizer.from_path(Path(__file__).parents[2] / "binder" / "requirements.txt").best()
+    assert "." in str(guessed).splitlines()
