@@ -2,7 +2,9 @@
 
 import os
 import secrets
+import signal
 import tempfile
+import warnings
 import zlib
 from collections.abc import Callable, Mapping
 from contextlib import chdir
@@ -54,7 +56,10 @@ def serve_code(
         "VoilaConfiguration.show_tracebacks": "True",
     }
     # Voilà and the kernel run code that they find in the current folder, so they get an empty one.
-    with tempfile.TemporaryDirectory(prefix="alignwidget-") as folder, chdir(folder):
+    with (
+        tempfile.TemporaryDirectory(prefix="alignwidget-", ignore_cleanup_errors=True) as folder,
+        chdir(folder),
+    ):
         nbformat.write(notebook, "screen.ipynb")  # type: ignore[no-untyped-call]
         _serve(Path(folder), "voila/render/screen.ipynb", settings, "voila", key, port, open_browser)
 
@@ -68,6 +73,7 @@ def _serve(
     port: int | None,
     open_browser: bool,
 ) -> None:
+    click.echo("Starting the server...", err=True)
     import zmq
     from jupyter_server.serverapp import ServerApp
 
@@ -97,7 +103,10 @@ def _serve(
         **settings,
     }
     server = ServerApp.instance(jpserver_extensions={only_extension or "jupyterlab": True})
-    server.initialize([f"--{name}={value}" for name, value in options.items()], not only_extension)
+    with warnings.catch_warnings(record=True):  # importing Voilà turns on Jupyter's own deprecation warnings
+        server.initialize([f"--{name}={value}" for name, value in options.items()], not only_extension)
+    # On Windows, and without a terminal, Jupyter would end at Ctrl+C without stopping its kernels.
+    signal.signal(signal.SIGINT, lambda *_: server.stop(from_signal=True))
     assert server.kernel_spec_manager is not None
     server.kernel_spec_manager.kernel_dirs = []  # leaves this Python, whatever else is called "python3"
     if wanted and server.port != wanted:

@@ -1,8 +1,14 @@
-"""What `review` and `demo` decide before they start a server. tests/browser has the rest."""
+"""`review` and `demo` without a browser. tests/browser has the rest."""
 
 import json
+import os
+import signal
+import subprocess
+import sys
+from urllib.parse import urlsplit
 
 import pytest
+import requests
 from click.testing import CliRunner
 
 import alignwidget as aw
@@ -74,3 +80,20 @@ def test_review_opens_an_annotators_share_of_a_timing_study(tmp_path, served, mo
 def test_review_of_a_text_file_says_how_to_make_a_project(tmp_path):
     (tmp_path / "text.txt").write_text("a ||| b\n")
     assert "alignwidget convert" in CliRunner().invoke(main, ["review", str(tmp_path / "text.txt")]).stderr
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="a test cannot press Ctrl+C for one process there")
+def test_demo_starts_without_warnings_and_stops_its_kernels_at_ctrl_c(tmp_path):
+    places = dict.fromkeys(("JUPYTER_CONFIG_DIR", "JUPYTER_RUNTIME_DIR", "IPYTHONDIR"), str(tmp_path))
+    command = [sys.executable, "-m", "alignwidget", "demo", tmp_path, "--no-browser", "--port", "0"]
+    pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
+    with subprocess.Popen(command, env=os.environ | places, text=True, **pipes) as server:
+        try:
+            url = urlsplit(next(line.strip() for line in server.stdout if "http://" in line))
+            requests.post(f"http://{url.netloc}/api/kernels?{url.query}", timeout=120).raise_for_status()
+            assert list(tmp_path.glob("kernel-*.json"))
+            server.send_signal(signal.SIGINT)
+            assert "Note" not in server.communicate(timeout=120)[1]
+        finally:
+            server.kill()
+    assert not list(tmp_path.glob("kernel-*.json"))
