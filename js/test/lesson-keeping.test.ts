@@ -40,6 +40,20 @@ test("an old download or a lagging tab does not replace later work", () => {
   expect(kept.list("another lesson")).toEqual([]);
 });
 
+test("an old download does not replace later changes to the same pairs", () => {
+  const [kept, later] = [shelf(), { ...work(2), drafts: [{ ...attempt(7), seconds: 5 }] }];
+  kept.keep(later);
+  expect(JSON.parse(kept.best(JSON.stringify(work(2))))).toEqual(later);
+  kept.keep(work(2));
+  expect(JSON.parse(kept.best(JSON.stringify(later)))).toEqual(later);
+});
+
+test("a lagging tab is told that its work is not kept", () => {
+  const kept = shelf();
+  for (const each of [work(3), work(1)]) kept.keep(each);
+  expect(kept.working).toBe(false);
+});
+
 test("a browser that refuses to store is noticed", () => {
   vi.stubGlobal("localStorage", undefined);
   const refusing = new Shelf();

@@ -8,8 +8,7 @@ from pathlib import Path
 import psutil
 import pytest
 from environments import ROOT, run, uv
-from lab import Lab
-from trainee import stop_download_and_resume
+from trainee import like_binder, stop_download_and_resume
 
 from alignwidget.teaching import Lesson
 
@@ -72,5 +71,5 @@ def test_a_trainee_can_work_on_binder_in_under_1_gb_with_no_model(write, browser
         assert memory < 1e9
 
     monkeypatch.setenv("PATH", f"{Path(python).parent}{os.pathsep}{os.environ['PATH']}")
-    servers = [Lab(browser, tmp_path / name, python) for name in ("first", "second")]
+    servers = [like_binder(browser, tmp_path / name, python) for name in ("first", "second")]
     stop_download_and_resume(Lesson.shipped("zh"), servers, notebook, tmp_path, watch)

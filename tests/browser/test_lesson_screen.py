@@ -1,10 +1,11 @@
+import json
 from pathlib import Path
 
 import psutil
 import pytest
-from lab import Lab
+from lab import until
 from playwright.sync_api import expect
-from trainee import Trainee, stop_download_and_resume
+from trainee import Trainee, like_binder, stop_download_and_resume
 
 import alignwidget as aw
 from alignwidget.teaching import Lesson, Work, class_report, publish
@@ -40,7 +41,7 @@ def page_template():
 
 
 def published(lesson, folder):
-    publish(lesson, folder, repository="trainer/lesson")
+    publish(lesson, folder, repository="trainer/lesson", with_gold=True)
     return folder
 
 
@@ -49,7 +50,7 @@ def binder(browser, tmp_path_factory, page_template):
     folder = published(PRACTICE, tmp_path_factory.mktemp("binder"))
     published(TEST, folder / "test")
     published(TEST.without_gold(), folder / "blind")
-    with Lab(browser, folder) as lab:
+    with like_binder(browser, folder) as lab:
         yield lab
 
 
@@ -150,17 +151,27 @@ def test_a_test_gives_no_feedback_until_it_is_handed_in(follow):
     assert trainee.links() == GOLD[0]
 
 
-def test_a_test_without_gold_survives_a_reload_and_is_graded_by_the_trainer(follow, tmp_path):
+def test_a_test_without_gold_survives_a_reload_and_is_graded_by_the_trainer(binder, follow, tmp_path):
     trainee = follow("blind/lesson.ipynb")
-    Work.begin(PRACTICE.replace(title="Other"), "").save(tmp_path / ".other.json")
+    Work.begin(Lesson("Other", PRACTICE.exercises[:1]), "").save(tmp_path / ".other.json")
     trainee.upload(tmp_path / ".other.json")
     expect(trainee.screen.get_by_role("alert")).to_contain_text("another lesson, 'Other'")
     trainee.begin()
     trainee.answer(GOLD[0])
     trainee.at("work", "Pair 2 of 2")
     trainee.toggle((0, 2))
+    kernel = trainee.page.evaluate("JSON.parse(document.getElementById('jupyter-config-data').text).kernelId")
+    trainee.page.once("dialog", lambda asked: asked.dismiss())
+    with trainee.page.expect_event("dialog"):
+        trainee.page.evaluate("location.reload()")
+    trainee.click("1")  # whoever stays still has a kernel
+    trainee.at("work", "Pair 1 of 2")
+    trainee.click("2")
+    trainee.at("work", "Pair 2 of 2")
+    trainee.page.once("dialog", lambda asked: asked.accept())
     trainee.page.reload()
     trainee.at("welcome", "Work kept in this browser")
+    until(lambda: kernel not in [each["id"] for each in binder.api("GET", "kernels")])
     trainee.click("Continue")
     trainee.at("work", "Pair 2 of 2")
     assert trainee.links() == {(0, 2)}
@@ -175,7 +186,9 @@ def test_a_test_without_gold_survives_a_reload_and_is_graded_by_the_trainer(foll
 def test_work_downloads_from_a_stopped_server_and_resumes_on_a_new_one(browser, tmp_path):
     lesson = Lesson.shipped("zh")
     folders = [published(lesson, tmp_path / name) for name in ("first", "second")]
-    stop_download_and_resume(lesson, [Lab(browser, folder) for folder in folders], "lesson.ipynb", tmp_path)
+    stop_download_and_resume(
+        lesson, [like_binder(browser, folder) for folder in folders], "lesson.ipynb", tmp_path
+    )
 
 
 def test_the_onboarding_notebook_keeps_work_when_its_kernel_dies(lab, tmp_path):
@@ -191,3 +204,25 @@ def test_the_onboarding_notebook_keeps_work_when_its_kernel_dies(lab, tmp_path):
     notebook.page.get_by_role("button", name="Ok", exact=True).click()
     (draft,) = Work.load(trainee.download(tmp_path), lesson).drafts
     assert draft.answer(lesson).links == links
+
+
+def test_a_saved_notebook_holds_no_gold_of_a_test(lab, tmp_path):
+    TEST.save(tmp_path / "test.json")
+    notebook = lab.open(
+        [f"import alignwidget as aw\naw.widgets.LessonScreen({str(tmp_path / 'test.json')!r})"]
+    )
+    trainee = Trainee(notebook.page)
+    trainee.at("welcome")
+    trainee.begin()
+    trainee.answer(GOLD[0])
+    trainee.at("work", "Pair 2 of 2")
+    expect(trainee.screen).to_contain_text("kept in this browser")
+    notebook.command("docmanager:save")
+    # What "Save Widget State" would add.
+    state = notebook.eval("__import__('ipywidgets').Widget.get_manager_state()['state']")
+    plain = [{k: v for k, v in each["state"].items() if k not in ("_esm", "_css")} for each in state.values()]
+    saved = notebook.path.read_text("utf-8") + json.dumps(plain, ensure_ascii=False)
+    assert "Run this cell to open the lesson" in saved
+    assert not [
+        text for text in ("gold", "Nothing translates", "teacher") if text in saved.replace(str(tmp_path), "")
+    ]

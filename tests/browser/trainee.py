@@ -1,9 +1,19 @@
 """A trainee at the lesson screen, in Voilà or in a notebook."""
 
-from lab import new_page
+from lab import Lab, new_page
 from playwright.sync_api import expect
 
 from alignwidget.teaching import Work, grade
+
+
+def like_binder(browser, folder, *python):
+    """A server as BinderHub starts one: under a path of its own, and with its variable set."""
+    (folder / ".jupyter").mkdir(exist_ok=True)
+    config = (
+        f"import os\nos.environ['BINDER_LAUNCH_HOST'] = ''\nc.ServerApp.base_url = '/user/{folder.name}/'"
+    )
+    (folder / ".jupyter" / "jupyter_server_config.py").write_text(config)
+    return Lab(browser, folder, *python)
 
 
 class Trainee:
@@ -114,7 +124,9 @@ def stop_download_and_resume(lesson, servers, notebook, folder, watch=lambda lab
     trainee.align(gold[1])  # the server is gone, so only the page knows of these edits
     assert offered != gold[1]
     expect(trainee.screen.get_by_role("alert")).to_contain_text("has stopped")
+    expect(trainee.screen).to_contain_text("download before you leave")
     file = trainee.download(folder)
+    expect(trainee.screen).not_to_contain_text("download before you leave")
     trainee.leave()
 
     with servers[1] as lab:

@@ -3,8 +3,11 @@ import type { AnyModel } from "@anywidget/types";
 import { Session } from "../editor/session";
 import type { Ask } from "../editor/wire";
 import { download } from "../shared/dom";
-import { fileName, Shelf, withDraft } from "./keeping";
+import { answers, fileName, Shelf, withDraft } from "./keeping";
 import type { Action, LessonScene, View, Work } from "./wire";
+
+/** Far above any real work, and well under what a Jupyter server takes in one message. */
+const MAX_UPLOAD = 4_000_000;
 
 export class Course extends Session {
   view: View | null = null;
@@ -12,6 +15,7 @@ export class Course extends Session {
   /** The latest work, with the edits that Python has not confirmed. */
   work: Work | null = null;
   private asked = false;
+  private downloaded = "";
   private keptFor: unknown[] = [];
 
   constructor(model: AnyModel) {
@@ -32,6 +36,29 @@ export class Course extends Session {
     return super.moving || (this.busy && !this.offline);
   }
 
+  /** Whether the browser's copy will be there next time. Binder's launches vary in address. */
+  get lasting(): boolean {
+    return this.shelf.working && !this.view?.lesson.on_binder;
+  }
+
+  /** Whether leaving the page now could lose answers. */
+  get atRisk(): boolean {
+    const { work } = this;
+    if (this.lasting || !work || !(work.attempts.length + work.drafts.length)) return false;
+    return answers(work) !== this.downloaded;
+  }
+
+  /** Resumes from a file of work, if Python finds it sound. */
+  async upload(file: File): Promise<void> {
+    if (file.size <= MAX_UPLOAD) {
+      this.act({ action: "resume", work: this.shelf.best(await file.text()) });
+    } else if (this.view) {
+      const problem = `That file cannot be used: it is over ${MAX_UPLOAD / 1e6} MB.`;
+      this.view = { ...this.view, problem };
+      this.changed();
+    }
+  }
+
   get stepsDone(): boolean[] {
     return (this.scene as LessonScene | null)?.steps_done ?? [];
   }
@@ -50,7 +77,10 @@ export class Course extends Session {
 
   download(work = this.work): void {
     this.reportTime();
-    if (work) download(fileName(work), JSON.stringify(work));
+    if (!work) return;
+    download(fileName(work), JSON.stringify(work));
+    this.downloaded = answers(work);
+    this.changed();
   }
 
   override changed(): void {

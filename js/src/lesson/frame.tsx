@@ -43,7 +43,7 @@ function Pairs({ course, view }: Props) {
 }
 
 export function Frame({ course, view }: Props) {
-  const { work, shelf } = course;
+  const { work } = course;
   return (
     <>
       <header>
@@ -52,12 +52,9 @@ export function Frame({ course, view }: Props) {
         {work && (
           <>
             <span class="aw-muted aw-who">
-              <bdi>{work.trainee}</bdi> ·{" "}
-              {shelf.working ? (
-                "kept in this browser"
-              ) : (
-                <b class="aw-todo">not kept: download before you leave</b>
-              )}
+              <bdi>{work.trainee}</bdi>
+              {course.lasting && " · kept in this browser"}
+              {course.atRisk && <b class="aw-todo"> · download before you leave</b>}
             </span>
             <Download course={course} />
           </>

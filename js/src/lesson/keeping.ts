@@ -25,6 +25,13 @@ export const submitted = (work: Work) => new Set(work.attempts.map(({ pair }) =>
 
 const reach = (work: Work) => work.attempts.length + Number(work.handed_in);
 
+const seconds = ({ attempts, drafts }: Work) =>
+  [...attempts, ...drafts].reduce((sum, each) => sum + (each.seconds ?? 0), 0);
+
+/** The same for two copies of a run that differ only in time spent. */
+export const answers = (work: Work) =>
+  JSON.stringify(work, (key, value) => (key === "seconds" ? undefined : value));
+
 export function fileName({ trainee, title }: Work): string {
   const plain = (text: string) =>
     [...(text.match(/[\p{L}\p{M}\p{N}]+/gu) ?? ["lesson"]).join("-")].slice(0, 36).join("");
@@ -33,7 +40,7 @@ export function fileName({ trainee, title }: Work): string {
 
 /** The runs through lessons that this browser holds. Several people may share it. */
 export class Shelf {
-  /** False while the browser refuses to store. */
+  /** False while the browser refuses to store, or another tab has taken the run further. */
   working = true;
 
   private key = ({ lesson, id }: Work) => `${PREFIX}${lesson}/${id}`;
@@ -52,21 +59,22 @@ export class Shelf {
       .flatMap((key) => this.read(key) ?? []);
   }
 
-  /** This run as it is stored, if that is further along: another tab, or an old download, lags. */
-  further(work: Work): Work | undefined {
-    const stored = this.read(this.key(work));
-    return stored && reach(stored) > reach(work) ? stored : undefined;
-  }
-
-  /** The text to resume from, given that of an uploaded file. Python judges whether it is sound. */
+  /** The text to resume from: that of an uploaded file, unless this browser has a later copy. */
   best(text: string): string {
-    const stored = withStorage(() => this.further(JSON.parse(text)));
-    return stored ? JSON.stringify(stored) : text;
+    const later = withStorage(() => {
+      const work: Work = JSON.parse(text);
+      const stored = this.read(this.key(work));
+      // Drafts and changed answers to a test add time, but no attempt.
+      const lead = stored ? reach(stored) - reach(work) || seconds(stored) - seconds(work) : 0;
+      return lead > 0 ? JSON.stringify(stored) : undefined;
+    });
+    return later ?? text; // Python judges whether it is sound
   }
 
   keep(work: Work): void {
-    if (this.further(work)) return;
     const store = (s: Storage) => {
+      const stored = this.read(this.key(work));
+      if (stored && reach(stored) > reach(work)) return false;
       s.setItem(this.key(work), JSON.stringify(work));
       return true;
     };

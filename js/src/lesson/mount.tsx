@@ -72,14 +72,9 @@ export function mountLesson(el: HTMLElement, model: AnyModel, course: Course): (
   };
 
   const stop = new AbortController();
-  window.addEventListener(
-    "beforeunload",
-    (event) => course.shelf.working || event.preventDefault(),
-    {
-      signal: stop.signal,
-    },
-  );
-  // So is looking something up in the guidelines.
+  const warn = (event: Event) => course.atRisk && event.preventDefault();
+  window.addEventListener("beforeunload", warn, { signal: stop.signal });
+  // Looking something up in the guidelines counts as work.
   for (const name of ["pointermove", "wheel"]) {
     guide.addEventListener(name, () => course.clock.tick(), { passive: true });
   }

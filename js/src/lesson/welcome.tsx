@@ -3,9 +3,6 @@ import { useState } from "preact/hooks";
 import { submitted } from "./keeping";
 import { Do, type Props, Prose, plural } from "./parts";
 
-/** Far above any real work, and well under what a Jupyter server takes in one message. */
-const MAX_UPLOAD = 4_000_000;
-
 function Kept({ course, view }: Props) {
   return course.shelf.list(view.lesson.id).map((work) => (
     <div class="aw-kept" key={work.id}>
@@ -44,10 +41,8 @@ export function Welcome({ course, view }: Props) {
   const returning = course.shelf.list(view.lesson.id).length > 0;
   const upload = async (input: HTMLInputElement) => {
     const file = input.files?.[0];
-    if (!file) return;
-    const text = await file.slice(0, MAX_UPLOAD).text();
+    if (file) await course.upload(file);
     input.value = "";
-    course.act({ action: "resume", work: course.shelf.best(text) });
   };
   const feedback =
     mode === "practice"

@@ -75,6 +75,7 @@ export interface View {
     guidelines: string;
     complete: boolean;
     prealigned: boolean;
+    on_binder: boolean;
   };
   phase: "welcome" | "tutorial" | "work" | "feedback" | "results";
   pair: number;
