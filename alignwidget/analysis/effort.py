@@ -10,7 +10,9 @@ import pandas as pd
 from alignwidget.core.corpus import Corpus
 from alignwidget.core.log import Change
 from alignwidget.core.marks import Link, Status
+from alignwidget.core.progress import progress, working
 from alignwidget.core.scores import count
+from alignwidget.core.steps import OVERWRITE
 from alignwidget.core.table import LinkTable
 
 CLEAR = "clear prealignment"
@@ -45,33 +47,39 @@ class _History:
 
 def _histories(corpus: Corpus, layer: str) -> dict[int, _History]:
     found: defaultdict[int, _History] = defaultdict(_History)
-    for change in corpus.log.select(layer):
-        if change.pair is None:
-            found.clear()  # the layer was replaced, and the earlier work went with it
-        else:
+    replaced: dict[int, _History] = {}
+    for change in progress(corpus.log.select(layer), "Reading the log", unit="changes"):
+        if change.pair is None:  # the layer was replaced, and the earlier work went with it
+            replaced |= found
+            found.clear()
+        elif change.edit.action != OVERWRITE:
             found[change.pair].add(change)
+        elif change.kind == "undo":
+            found[change.pair] = replaced.get(change.pair, _History())
+        elif change.pair in found:
+            replaced[change.pair] = found.pop(change.pair)
     done = corpus[layer].has_status(Status.DONE)
     timed = [pair for pair, history in found.items() if done[pair] and history.seconds.total() > 0]
     return {pair: found[pair] for pair in sorted(timed, key=lambda pair: found[pair].began or 0)}
 
 
-def _offers(corpus: Corpus, histories: dict[int, _History], prealignment: str | None) -> LinkTable:
+def _offers(corpus: Corpus, histories: dict[int, _History], start_from: str | None) -> LinkTable:
     """The links that were on offer, and for a blank start those that would have been."""
     rows = [(pair, *link) for pair, history in histories.items() for link in history.offered or ()]
     logged = LinkTable.build(len(corpus), *np.array(rows, np.int32).reshape(-1, 3).T)
-    if prealignment is None:
+    if start_from is None:
         return logged
     blank = np.array([pair for pair, history in histories.items() if history.offered is None], np.int64)
-    table = corpus[prealignment].table
+    table = corpus[start_from].table
     return logged.put(blank, table.where(table.is_word).take(blank))
 
 
-def _layer_effort(corpus: Corpus, layer: str, gold: str | None, prealignment: str | None) -> pd.DataFrame:
+def _layer_effort(corpus: Corpus, layer: str, gold: str | None, start_from: str | None) -> pd.DataFrame:
     histories = _histories(corpus, layer)
     pairs = np.fromiter(histories, np.int64)
     who = [history.seconds.most_common(1)[0][0] for history in histories.values()]
     prealigned = np.array([history.offered is not None for history in histories.values()], bool)
-    final, offers = corpus[layer].table, _offers(corpus, histories, prealignment)
+    final, offers = corpus[layer].table, _offers(corpus, histories, start_from)
     standing = offers.locate(final) >= 0
     offered, kept = np.diff(offers.offsets)[pairs] * prealigned, offers.count(standing)[pairs] * prealigned
     shared = len(set(who)) > 1
@@ -98,12 +106,13 @@ def _layer_effort(corpus: Corpus, layer: str, gold: str | None, prealignment: st
     return pd.DataFrame(columns)
 
 
+@working("Measuring effort")
 def effort_table(
     corpus: Corpus,
     layers: str | Iterable[str] | None = None,
     *,
     gold: str | None = None,
-    prealignment: str | None = None,
+    start_from: str | None = None,
 ) -> pd.DataFrame:
     """A row for each pair that was finished in the editor, in the order of work within each layer.
 
@@ -113,11 +122,11 @@ def effort_table(
 
     With `gold` come the counts behind precision and recall, the number of `wrong` links on offer and
     how many are left as `wrong_standing`. For a pair that began blank, these last two are about the
-    links that the layer `prealignment` would have offered: the mistakes that people make unprompted.
+    links that the layer `start_from` would have offered: the mistakes that people make unprompted.
     """
     if layers is None:
-        layers = [name for name in corpus.layers if name not in (gold, prealignment)]
+        layers = [name for name in corpus.layers if name not in (gold, start_from)]
     names = [layers] if isinstance(layers, str) else list(layers)
-    frames = [_layer_effort(corpus, name, gold, prealignment) for name in names]
+    frames = [_layer_effort(corpus, name, gold, start_from) for name in names]
     timed = [frame for frame in frames if len(frame)] or frames[:1]
     return pd.concat(timed, ignore_index=True) if timed else pd.DataFrame()

@@ -9,10 +9,16 @@ import numpy as np
 import pandas as pd
 from scipy import stats
 
-from alignwidget.core.ragged import Floats
+from alignwidget.core.ragged import Floats, Ints
 
 MIN_FILES = 3
 """The fewest files from which the spread between files is estimated."""
+MAX_CLUSTERS = 200
+"""More files than this are left out in batches: each refit costs a pass over the data."""
+
+
+def _clusters(files: "pd.Series[str]") -> Ints:
+    return pd.factorize(files)[0] % MAX_CLUSTERS
 
 
 class Estimate(NamedTuple):
@@ -48,8 +54,8 @@ class Fit:
     """Projects a sum of terms onto those that the data can tell apart."""
 
     @classmethod
-    def of(cls, outcome: Floats, design: pd.DataFrame, clusters: "pd.Series[str] | None" = None) -> Self:
-        """Least squares. With `clusters`, intervals come from leaving out one cluster at a time."""
+    def of(cls, outcome: Floats, design: pd.DataFrame, clusters: Ints | None = None) -> Self:
+        """Least squares. With `clusters`, numbered from 0, intervals come from leaving out each in turn."""
         from statsmodels.regression.linear_model import OLS
 
         columns = design.to_numpy(float)
@@ -65,10 +71,11 @@ class Fit:
             spread = np.sqrt(result.scale)
             if clusters is None:
                 covariance = result.cov_params()
-            elif (freedom := clusters.nunique() - 1) >= MIN_FILES - 1:
-                groups = {"groups": pd.factorize(clusters)[0]}
+            elif (freedom := clusters.max()) >= MIN_FILES - 1:
                 with suppress(ValueError):  # a term that rests on a single cluster has no known spread
-                    covariance = model.fit(cov_type="cluster-crv3", cov_kwds=groups).cov_params()
+                    covariance = model.fit(
+                        cov_type="cluster-crv3", cov_kwds={"groups": clusters}
+                    ).cov_params()
         span = basis @ basis.T
         return cls(
             list(design.columns), basis @ coefficients, basis @ covariance @ basis.T, freedom, spread, span
@@ -131,7 +138,7 @@ def condition_model(readings: pd.DataFrame, outcome: "pd.Series[float]") -> Fit:
     if length.notna().all() and len(readings) > design.shape[1] + 2:
         design["length"] = length
     repeated = readings["file"].duplicated().any()
-    return Fit.of(outcome.to_numpy(float), design, readings["file"] if repeated else None)
+    return Fit.of(outcome.to_numpy(float), design, _clusters(readings["file"]) if repeated else None)
 
 
 def additive_model(rows: pd.DataFrame, terms: Sequence[str]) -> Fit:
@@ -149,8 +156,15 @@ def additive_model(rows: pd.DataFrame, terms: Sequence[str]) -> Fit:
         fitted = design.to_numpy() @ costs
         expected = np.maximum(fitted, fitted.mean() / 5)
         slowness = np.bincount(person, seconds / expected) / np.bincount(person, fitted / expected)
-        adjusted = seconds / (slowness / slowness.mean())[person]
-    return Fit.of(adjusted / expected, design.div(expected, axis=0), rows["file"])
+        slowness /= slowness.mean()
+        adjusted = seconds / slowness[person]
+    # Each annotator's pace was estimated too. Terms that shift it, and keep the mean pace, put its
+    # uncertainty into the intervals. They come out near zero, and need two files to be refitted.
+    clusters = _clusters(rows["file"])
+    free = np.flatnonzero(pd.Series(clusters).groupby(person).nunique() > 1)
+    shifts = (person[:, None] == free) * (fitted / slowness[person])[:, None]
+    paces = pd.DataFrame(shifts[:, 1:] - shifts[:, :1], design.index).add_prefix("pace ")
+    return Fit.of(adjusted / expected, pd.concat([design, paces], axis=1).div(expected, axis=0), clusters)
 
 
 def timings_needed(spread: float, saving: float, *, shared: bool) -> float:

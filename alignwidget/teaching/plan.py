@@ -10,13 +10,16 @@ import pandas as pd
 
 from alignwidget.core.corpus import Corpus
 from alignwidget.core.errors import InputError
+from alignwidget.core.progress import progress, working
 from alignwidget.core.ragged import Bools, Floats, Ints
 
 DOCUMENT = "timing study"
 VERSION = 1
+MAX_RIVALS = 500
+"""The most files with which one is compared for a swap."""
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class Plan:
     """The design of a timing study. `assign` makes one, and `start` stores it in the project."""
 
@@ -61,20 +64,22 @@ class Plan:
         chosen = (file for file, given in self.tasks[annotator] if prealigned in (None, given))
         return [pair for file in chosen for pair in self.files[file]]
 
-    def start(self, prealignment: str = "prealignment") -> Self:
-        """Store the plan, and give each annotator a layer to start from that lacks their blank files."""
-        corpus, stored = self.corpus, {"version": VERSION, "files": self.files, "tasks": self.tasks}
-        if DOCUMENT in corpus.documents:
-            running = Plan.of(corpus)
-            if (running.files, running.tasks) == (self.files, self.tasks):
+    def start(self, start_from: str = "prealignment") -> Self:
+        """Store the plan, and give each annotator a copy of `start_from` that lacks their blank files.
+
+        Once work has begun, starting the same plan again changes nothing, and another is refused.
+        """
+        corpus = self.corpus
+        stored = {"version": VERSION, "files": self.files, "tasks": self.tasks, "start_from": start_from}
+        running = Plan.of(corpus) if DOCUMENT in corpus.documents else None
+        if running and any(corpus.log.opened(name) for name in running.tasks):
+            before = corpus.documents[DOCUMENT].get("start_from", start_from)
+            if (running.files, running.tasks, before) == (self.files, self.tasks, start_from):
                 return self
-            if any(corpus.log.opened(name) for name in running.tasks):
-                raise InputError(
-                    "work has begun under another plan in this project; Plan.of(corpus) gives it"
-                )
-        for name in self.tasks:
+            raise InputError("work has begun under another plan in this project; Plan.of(corpus) gives it")
+        for name in progress(self.tasks, "Sharing out", unit="annotators"):
             given = np.isin(np.arange(len(corpus)), self.pairs(name, prealigned=True))
-            layer = corpus[prealignment].only(given)
+            layer = corpus[start_from].only(given)
             # Near misses show as suggestions, and a blank file must have none.
             near = layer.candidates and layer.candidates.where(given[layer.candidates.pair])
             corpus[_start_layer(name)] = layer.replace(candidates=near)
@@ -88,8 +93,11 @@ class Plan:
             raise InputError("this plan has not been started; call its start()")
         return {"layer": annotator, "start_from": start, "pairs": pairs, "who": annotator}
 
+    def __repr__(self) -> str:
+        return f"<Plan: {len(self.files):,} files for {', '.join(self.tasks)}>"
+
     def _repr_html_(self) -> str:
-        return self.table.to_html(index=False)
+        return self.table.to_html(index=False, max_rows=60)
 
 
 def _start_layer(annotator: str) -> str:
@@ -114,9 +122,11 @@ def _files(corpus: Corpus, files: str | int) -> dict[str, list[int]]:
     for pair, label in enumerate(labels):
         if label is not None:
             found[str(label)].append(pair)
-    seen: dict[tuple[tuple[str, ...], ...], str] = {}
+    seen: dict[tuple[bytes, ...], str] = {}
+    ids, offsets = corpus.source.ids, corpus.source.offsets.tolist()
     for name, pairs in found.items():
-        if (twin := seen.setdefault(tuple(corpus.source[pair] for pair in pairs), name)) != name:
+        text = tuple(ids[offsets[pair] : offsets[pair + 1]].tobytes() for pair in pairs)
+        if (twin := seen.setdefault(text, name)) != name:
             raise InputError(f"files {twin!r} and {name!r} hold the same text; leave one out of the study")
     return dict(found)
 
@@ -137,10 +147,12 @@ def _counterbalanced(slot: Ints, annotator: Ints, rng: np.random.Generator) -> B
                 partners[reading].append(other)
                 partners[other].append(reading)
     chosen: dict[int, bool] = {}
+    lead = 0
     for first in rng.permutation(len(slot)).tolist():
-        stack = [] if first in chosen else [(first, 2 * sum(chosen.values()) < len(chosen))]
+        stack = [] if first in chosen else [(first, lead < 0)]
         while stack:
             reading, prealigned = stack.pop()
+            lead += 0 if reading in chosen else 2 * prealigned - 1
             chosen[reading] = prealigned
             stack += [(other, not prealigned) for other in partners[reading] if other not in chosen]
     return np.array([chosen[reading] for reading in range(len(slot))])
@@ -150,19 +162,24 @@ def _balanced(member: Floats, sizes: Floats, rng: np.random.Generator) -> Ints:
     """Put files into slots, then swap them while that evens out each annotator's two conditions."""
     order = rng.permutation(len(sizes))
     sizes = sizes / np.maximum(sizes.mean(axis=0), 1) - 1
+    excess = member.T @ sizes[order]
     for _ in range(20):
         before = order.copy()
         for slot in range(len(order)):
-            excess = member.T @ sizes[order]
-            moved, gained = member[slot] - member, sizes[order] - sizes[order[slot]]
+            rivals = np.arange(len(order)) if len(order) <= MAX_RIVALS else rng.choice(len(order), MAX_RIVALS)
+            moved, gained = member[slot] - member[rivals], sizes[order[rivals]] - sizes[order[slot]]
             change = 2 * ((moved @ excess) * gained).sum(1) + (moved**2).sum(1) * (gained**2).sum(1)
-            if change[other := int(change.argmin())] < -1e-9:
+            if change.min() < -1e-9:
+                other = rivals[change.argmin()]
                 order[[slot, other]] = order[[other, slot]]
-        if (order == before).all():
+                excess = member.T @ sizes[order]
+        # With many files there is always some swap that helps, by less and less.
+        if (order == before).all() or (len(order) > MAX_RIVALS and np.abs(excess).max() < 0.1):
             break
     return order
 
 
+@working("Planning")
 def assign(
     corpus: Corpus, annotators: Iterable[str], *, files: str | int = "file", readings: int = 2, seed: int = 0
 ) -> Plan:

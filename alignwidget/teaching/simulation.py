@@ -10,6 +10,7 @@ from alignwidget.core.alignment import Alignment
 from alignwidget.core.edits import Edit
 from alignwidget.core.errors import InputError
 from alignwidget.core.marks import Cell, Link, Mark, Status
+from alignwidget.core.progress import progress
 from alignwidget.core.ragged import Floats
 
 from .grading import check_gradable
@@ -17,6 +18,8 @@ from .lesson import Lesson
 from .plan import Plan
 from .study import SIMULATED
 from .work import Attempt, Work
+
+_SIZES = ["pair", "tokens", "offered", "removed", "added"]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -87,7 +90,7 @@ class Simulation:
             rows.append(
                 (pair, len(exercise.start.source), len(offered), len(offered - links), len(links - offered))
             )
-        table = pd.DataFrame(rows, columns=["pair", "tokens", "offered", "removed", "added"])
+        table = pd.DataFrame(rows, columns=_SIZES)
         times = self.draw_seconds(table.assign(annotator=name, file=lesson.id), rng).tolist()
         attempts = tuple(map(Attempt.of, range(len(lesson)), answers, times))
         return Work.begin(lesson, SIMULATED + name).replace(
@@ -97,40 +100,34 @@ class Simulation:
     def run(self, plan: Plan, *, gold: str = "gold", seed: int = 0) -> None:
         """Do the work of a started plan, through logged edits, as people would in the editor."""
         corpus, rng = plan.corpus, np.random.default_rng(seed)
+        if corpus.path:
+            raise InputError(
+                "simulated work would be stored in the project; plan on a copy, corpus[:]", corpus.path
+            )
         if taken := [name for name in plan.tasks if name in corpus and corpus[name].table.usable.any()]:
             raise InputError(f"layer {taken[0]!r} holds work already; simulate on a copy, corpus[:]")
         rows = []
-        for name, tasks in plan.tasks.items():
-            start = corpus[plan.settings(name)["start_from"]]
-            for file, pair in ((each, k) for each, _ in tasks for k in plan.files[each]):
-                if (right := corpus[gold][pair]) is None:
-                    continue
-                offered = start.state(pair).links
-                cleared = bool(offered) and rng.random() < self.clear
-                seen = frozenset() if cleared else offered
-                links = self._links(seen, right, rng)
-                marks: dict[Cell, Mark | None] = dict.fromkeys(sorted(seen - links))
-                marks.update((link, Mark()) for link in sorted(links - seen))
-                edits = [Edit(CLEAR, dict.fromkeys(offered))] * cleared + [
-                    Edit("done", marks, status=Status.DONE)
-                ]
-                sizes = (len(right.source), len(offered), len(seen - links), len(links - seen))
-                rows.append((name, file, pair, start, edits, cleared, *sizes))
-        names = [
-            "annotator",
-            "file",
-            "pair",
-            "start",
-            "edits",
-            "cleared",
-            "tokens",
-            "offered",
-            "removed",
-            "added",
+        todo = [
+            (name, k, file) for name, each in plan.tasks.items() for file, _ in each for k in plan.files[file]
         ]
-        times = self.draw_seconds(pd.DataFrame(rows, columns=names), rng)
-        for (name, _, pair, start, edits, *_), seconds in zip(rows, times.tolist(), strict=True):
+        starts = {name: corpus[plan.settings(name)["start_from"]] for name in plan.tasks}
+        steps = []
+        for name, pair, file in progress(todo, "Simulating", unit="pairs"):
+            if (right := corpus[gold][pair]) is None:
+                continue
+            offered = starts[name].state(pair).links
+            cleared = bool(offered) and rng.random() < self.clear
+            seen = frozenset() if cleared else offered
+            links = self._links(seen, right, rng)
+            marks: dict[Cell, Mark | None] = dict.fromkeys(sorted(seen - links))
+            marks.update((link, Mark()) for link in sorted(links - seen))
+            done = Edit("done", marks, status=Status.DONE)
+            steps.append((name, pair, [Edit(CLEAR, dict.fromkeys(offered)), done] if cleared else [done]))
+            sizes = (len(right.source), len(offered), len(seen - links), len(links - seen))
+            rows.append((name, file, cleared, pair, *sizes))
+        times = self.draw_seconds(pd.DataFrame(rows, columns=["annotator", "file", "cleared", *_SIZES]), rng)
+        for (name, pair, edits), seconds in zip(progress(steps, "Logging", unit="pairs"), times, strict=True):
             corpus.ensure_layer(name)
             for edit in edits:
-                how = {"who": SIMULATED + name, "seconds": seconds / len(edits)}
-                corpus.edit(name, {pair: edit}, start_from=start, **how)
+                how = {"who": SIMULATED + name, "seconds": float(seconds) / len(edits)}
+                corpus.edit(name, {pair: edit}, start_from=starts[name], **how)

@@ -14,6 +14,7 @@ from alignwidget.analysis.effort import effort_table
 from alignwidget.core.corpus import Corpus
 from alignwidget.core.errors import InputError, notify
 from alignwidget.core.files import PathLike
+from alignwidget.core.progress import working
 from alignwidget.core.scores import Counts, count
 
 from .estimates import Estimate, Fit, additive_model, condition_model, shares_files, timings_needed
@@ -59,13 +60,14 @@ class TimingStudy:
     corpus: Corpus | None = None
 
     @classmethod
+    @working("Reading the timings")
     def from_corpus(
         cls,
         corpus: Corpus,
-        annotators: str | Iterable[str] | None = None,
+        layers: str | Iterable[str] | None = None,
         *,
         gold: str | None = None,
-        prealignment: str = "prealignment",
+        start_from: str | None = None,
         files: str = "file",
     ) -> Self:
         """Read the edit log of some layers: by default those of the plan, or all with timed work.
@@ -73,12 +75,15 @@ class TimingStudy:
         Files are those of the project's plan, or else of the metadata `files`, or else runs of 20
         pairs. Accuracy needs `gold`, by default the layer "gold", for at least some pairs. Pairs
         edited with gold on screen, and text that an annotator had aligned before, are left out.
+        Blank work is compared with `start_from`: by default the plan's prealignment, or "prealignment".
         """
-        if annotators is None and DOCUMENT in corpus.documents:
-            annotators = [name for name in Plan.of(corpus).tasks if name in corpus]
+        plan = Plan.of(corpus) if DOCUMENT in corpus.documents else None
+        if layers is None and plan:
+            layers = [name for name in plan.tasks if name in corpus]
         gold = gold or ("gold" if "gold" in corpus else None)
-        control = prealignment if prealignment in corpus else None
-        rows = effort_table(corpus, annotators, gold=gold, prealignment=control)
+        usual = corpus.documents[DOCUMENT].get("start_from", "prealignment") if plan else "prealignment"
+        start_from = start_from or (usual if usual in corpus else None)
+        rows = effort_table(corpus, layers, gold=gold, start_from=start_from)
         if len(rows):
             rows = rows.assign(file=_file_names(corpus, rows["pair"], files), sentences=1)
             text = pd.DataFrame({"by": rows["annotator"], "text": [corpus.source[k] for k in rows["pair"]]})
@@ -264,15 +269,13 @@ class TimingStudy:
         for (first, ours), (second, theirs) in combinations(layers.items(), 2):
             assert self.corpus is not None
             both = ours.merge(theirs, on="pair")
-            counts = count(self.corpus[str(first)], self.corpus[str(second)])[0]
-            other = self.corpus[str(second)].table
+            one, other = (self.corpus[str(n)].table.take(both["pair"].to_numpy()) for n in (first, second))
+            counts = count(one, other)[0]
             # Neither annotator is the other's gold, so possible links count in full on both sides.
             counts = counts._replace(sure=other.count(other.is_word), matched_sure=counts.matched_possible)
             given = both["prealigned_x"].astype(int) + both["prealigned_y"]
             condition = given.map({0: "blank", 1: "mixed", 2: "prealigned"})
-            parts.append(
-                pd.DataFrame(np.stack(counts, 1)[both["pair"]], condition, Counts._fields).assign(pairs=1)
-            )
+            parts.append(pd.DataFrame(np.stack(counts, 1), condition, Counts._fields).assign(pairs=1))
         sums = (
             (pd.concat(parts) if parts else pd.DataFrame(columns=columns)).groupby(level=0).sum().astype(int)
         )
@@ -281,7 +284,8 @@ class TimingStudy:
     def __repr__(self) -> str:
         from .findings import findings
 
-        return "\n".join(findings(self))
+        with working("Fitting the models"):
+            return "\n".join(findings(self))
 
     def _repr_html_(self) -> str:
         from html import escape

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 import pandas as pd
 
 from alignwidget.core.files import PathLike, atomic_path
+from alignwidget.core.progress import working
 
 from . import offline
 
@@ -30,6 +31,7 @@ def _table(frame: pd.DataFrame) -> pd.DataFrame:
     )
 
 
+@working("Writing the report")
 def save_page(title: str, parts: Iterable[offline.Part], path: PathLike) -> None:
     content = offline.page(title, (_table(p) if isinstance(p, pd.DataFrame) else p for p in parts))
     with atomic_path(path) as scratch:

@@ -71,6 +71,32 @@ def test_a_plan_is_kept_in_the_project_and_not_replaced_once_work_has_begun(tmp_
         assign(opened, ["A", "B"], files=8).start()
 
 
+def test_starting_again_takes_the_new_prealignment_until_work_begins():
+    corpus = CORPUS[:8]
+    plan = assign(corpus, ["A", "B"], files=4).start().start("gold")
+    pair = plan.pairs("A", prealigned=True)[0]
+    assert corpus[plan.settings("A")["start_from"]][pair] == corpus["gold"][pair]
+    Simulation().run(plan)
+    with pytest.raises(aw.InputError, match="work has begun"):
+        plan.start("prealignment")
+
+
+def test_a_simulation_leaves_a_project_file_alone(tmp_path):
+    corpus = CORPUS[:8]
+    corpus.save(tmp_path / "real.alignwidget", keep_open=True)
+    with pytest.raises(aw.InputError, match="on a copy"):
+        Simulation().run(assign(corpus, ["A", "B"], files=4).start())
+    assert "A" not in corpus
+
+
+def test_many_files_are_balanced_too(monkeypatch):
+    monkeypatch.setattr("alignwidget.teaching.plan.MAX_RIVALS", 10)
+    corpus = CORPUS[:]
+    corpus.metadata["file"] = range(240)
+    tokens = assign(corpus, list("ABC")).balance["tokens"]
+    assert np.ptp(tokens) < 0.01 * tokens.mean()
+
+
 def test_a_version_1_plan_is_read_and_a_newer_one_refused():
     corpus = CORPUS[:2]
     stored = {"version": 1, "files": {"a": [0], "b": [1]}, "tasks": {"A": [["b", True], ["a", False]]}}

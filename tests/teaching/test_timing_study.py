@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 import pytest
 import statsmodels.formula.api as smf
+from scipy import stats
 from teaching_samples import made_corpus
 
 import alignwidget as aw
@@ -15,6 +16,7 @@ from alignwidget.teaching import Simulation, TimingStudy, assign
 from alignwidget.teaching.timings import PILOT
 
 QUIET = Simulation(file_spread=0, sitting_spread=0, pair_spread=0, overlook=0.3, clear=0.1)
+BENCHMARK = runpy.run_path(str(Path(__file__).parents[2] / "benchmarks" / "study_coverage.py"))
 DONE = aw.Edit("done", status=Status.DONE)
 
 
@@ -98,8 +100,7 @@ def test_the_report_says_whether_time_follows_sentences_or_tokens(simulated, cos
 
 
 def test_intervals_cover_the_truth_about_95_times_in_100():
-    benchmark = runpy.run_path(str(Path(__file__).parents[2] / "benchmarks" / "study_coverage.py"))
-    table = benchmark["coverage"](benchmark["DESIGNS"]["4 annotators, 16 files, each read twice"], 120)
+    table = BENCHMARK["coverage"](BENCHMARK["DESIGNS"]["4 annotators, 16 files, each read twice"], 120)
     assert table["covered"].between(0.89, 0.995).all()
     assert table["median"].tolist() == pytest.approx(table["true"].tolist(), rel=0.06)
 
@@ -134,6 +135,38 @@ def test_effort_counts_net_changes_and_time_up_to_the_last_edit():
     corpus["prealignment"] = [corpus[0]]
     row = aw.analysis.effort_table(corpus).iloc[0]
     assert row[["seconds", "offered", "removed", "added", "cleared"]].tolist() == [31, 2, 1, 2, False]
+
+
+def test_effort_goes_with_an_overwritten_layer_and_comes_back_with_it():
+    corpus = made_corpus(1)
+    corpus.ensure_layer("A")
+    corpus.edit("A", {0: DONE}, start_from="prealignment", seconds=9)
+    before = aw.analysis.effort_table(corpus)
+    with pytest.warns(aw.Notice):
+        corpus["A"] = corpus["gold"]
+    for revert in (corpus.undo, corpus.redo, corpus.undo):
+        revert("A")
+        table = aw.analysis.effort_table(corpus)
+        assert table.empty if revert == corpus.redo else table.equals(before)
+
+
+def test_blank_work_is_compared_with_the_prealignment_that_the_plan_used():
+    corpus = made_corpus(8)
+    corpus["other"], corpus["prealignment"] = corpus["prealignment"], corpus["gold"]
+    QUIET.run(assign(corpus, ["A", "B"], files=4).start("other"))
+    wrong = TimingStudy.from_corpus(corpus).timings.groupby("prealigned")["wrong"].sum()
+    assert wrong[False] == wrong[True] > 0
+
+
+def test_the_intervals_of_costs_are_those_of_refitting_paces_and_all_without_each_file():
+    study = BENCHMARK["one_study"](6, 12, 24, 1, Simulation(), seed=1)
+    rows = study.timings
+    left_out = [TimingStudy(rows[rows["file"] != file]).costs["seconds"] for file in set(rows["file"])]
+    spread = np.sqrt(((np.array(left_out) - study.costs["seconds"].to_numpy()) ** 2).sum(0) * 11 / 12)
+    margin = study.costs["high"] - study.costs["seconds"]
+    assert margin.tolist() == pytest.approx(spread * stats.t.ppf(0.975, 11), rel=0.1)
+    newcomer = rows.assign(annotator=rows["annotator"].mask(rows["file"] == "1", "new"))
+    assert TimingStudy(newcomer).costs.notna().all(axis=None)
 
 
 def test_pairs_seen_with_gold_or_seen_before_are_left_out():
