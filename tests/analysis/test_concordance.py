@@ -193,12 +193,9 @@ def test_the_odd_one_out_is_found_once_with_its_counterexamples():
 
 
 def test_a_treatment_with_precedents_ranks_under_a_lone_one():
-    text = [f"a{k} 红 b{k} ||| red wine" for k in range(60)] + [
-        f"a{k} 蓝 b{k} ||| blue sky" for k in range(12)
-    ]
-    corpus = corpus_of(text, gold=["1-0 1-1"] * 5 + ["1-0"] * 55 + ["1-0 1-1"] + ["1-0"] * 11)
-    found = analysis.inconsistencies(corpus)
-    assert list(found.pair.unique()) == [60, 0, 1, 2, 3, 4]
+    text = ["红 ||| red wine"] * 400 + ["蓝 ||| blue sky"] * 3
+    corpus = corpus_of(text, gold=["0-0 0-1"] * 4 + ["0-0"] * 396 + ["0-0 0-1", "0-0", "0-0"])
+    assert list(analysis.inconsistencies(corpus).pair.unique()) == [400, 0, 1, 2, 3]
 
 
 def test_the_finder_does_not_depend_on_its_batches(monkeypatch):
