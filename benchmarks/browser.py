@@ -1,6 +1,6 @@
 """How quickly each screen opens and answers, in JupyterLab and Chromium.
 
-    python benchmarks/browser.py [--sizes 200,20000,200000] [--screens editor,review,explore] [--repeats 30]
+    python benchmarks/browser.py [--sizes N ...] [--screens editor review explore] [--repeats 30]
 
 The corpus is the Tsinghua gold set, repeated, with a simulated prealignment and annotator, in a project
 file. Each screen is the first of a fresh kernel, and opening counts from the start of its cell. The other
@@ -8,12 +8,12 @@ times run in the page, from a key press to the end of the frame that shows its r
 a frame begins, so that an edit's own frame includes no wait for the screen. Needs ../shared.
 """
 
+import argparse
 import sys
 import tempfile
 import time
 from pathlib import Path
 
-import click
 import numpy as np
 import pandas as pd
 
@@ -143,25 +143,25 @@ def time_screen(lab, name, repeats):
     lab.close_notebooks()
 
 
-@click.command(help=__doc__)
-@click.option("--sizes", default="200,20000,200000", show_default=True)
-@click.option("--screens", default=",".join(SCREENS), show_default=True)
-@click.option("--repeats", default=30, show_default=True)
 def main(sizes, screens, repeats):
     table = {}
     with tempfile.TemporaryDirectory() as folder, chromium() as browser, Lab(browser, folder) as lab:
-        for size in map(int, sizes.split(",")):
+        for size in sizes:
             path = Path(folder, "work.alignwidget")
             path.unlink(missing_ok=True)
             write_project(path, size)
-            for name in screens.split(","):
+            for name in screens:
                 for label, times in time_screen(lab, name, repeats):
                     spread = f" ({np.percentile(times, 90):,.0f})" if len(times) > 1 else ""
                     row = table.setdefault(f"{name}: {label}", {})
                     row[f"{size:,} pairs"] = f"{np.median(times):,.0f}{spread}"
-    click.echo("Milliseconds: the median, and the 90th percentile in brackets")
-    click.echo(pd.DataFrame(table).T.to_markdown(stralign="right", colalign=["left"]))
+    print("Milliseconds: the median, and the 90th percentile in brackets")
+    print(pd.DataFrame(table).T.to_markdown(disable_numparse=True))
 
 
 if __name__ == "__main__":
-    main()
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    parser.add_argument("--sizes", type=int, nargs="+", default=[200, 20_000, 200_000])
+    parser.add_argument("--screens", nargs="+", choices=SCREENS, default=list(SCREENS))
+    parser.add_argument("--repeats", type=int, default=30)
+    main(**vars(parser.parse_args()))

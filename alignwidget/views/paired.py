@@ -5,10 +5,9 @@ import math
 from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING
 
-import numpy as np
-
 from alignwidget.core.corpus import Corpus
 from alignwidget.core.errors import InputError
+from alignwidget.core.numbering import choose
 
 from . import theme
 from .paired_counts import MEASURES, Comparison, Paired, Sort
@@ -39,7 +38,7 @@ def _compare(
             corpus[name]  # raises for a misspelt name, listing the layers
     with corpus.lock:
         comparison = Comparison(corpus, layer, start_from, gold, **options)
-    chosen = None if pairs is None else np.arange(len(corpus))[list(pairs)]
+    chosen = None if pairs is None else choose(len(corpus), list(pairs))
     return comparison, comparison.paired().among(chosen)
 
 

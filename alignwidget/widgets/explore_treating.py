@@ -24,7 +24,7 @@ class Treating:
 
     def hits(self, rows: pd.DataFrame) -> int:
         """The places that `apply` would treat. A row's other examples are not among them."""
-        if not len(rows) or not {"pair", "pairs"} & set(rows.columns):
+        if not self.offered or not len(rows) or not {"pair", "pairs"} & set(rows.columns):
             return 0
         return len(pd.DataFrame(dict(enumerate(places_of(rows)[0]))).drop_duplicates())
 

@@ -4,17 +4,19 @@ from typing import Any
 
 # JupyterLab prints an error for a widget whose kernel is gone, whatever else its output holds. So the
 # picture is an output of its own, and its style sheet shows exactly one of the two.
+# The classes come from js/src/shared/live.ts: a `:has` of any depth would slow each frame of the page.
 _OUTPUT = ":is(.jp-OutputArea-child, .output_area)"
+_PICTURE = f"{_OUTPUT}:has(> * > .aw-still)"
 _STYLE = (
-    f"{_OUTPUT}:has(.aw-still) + {_OUTPUT}:not(:has(.aw-live)),"
-    f"{_OUTPUT}:has(.aw-still):has(+ {_OUTPUT} .aw-live),"
-    "body:not(:has(.jp-OutputArea-child)):has(.aw-live) .aw-still"
+    f"{_PICTURE} + {_OUTPUT}:not(.aw-live-output),"
+    f"{_PICTURE}:has(+ .aw-live-output),"
+    ".aw-live-page .aw-still"
     "{display:none !important}"
 )
 
 
 class Still:
-    """Mix in before `AnyWidget`. The view gives an element the class `aw-live` once Python has answered."""
+    """Mix in before `AnyWidget`. The view calls `goLive` once Python has answered."""
 
     def _still(self) -> str:
         """The picture, as HTML. It is saved in the notebook, so it must hold nothing that is hidden."""

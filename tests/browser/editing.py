@@ -19,6 +19,8 @@ class EditorView:
 
     def click(self, i, j, to=None, holding=None):
         """Click a cell, or drag from it to another."""
+        # Leaving another editor can change the height of its status line, and so move this one.
+        self.page.mouse.move(*self.point(i, j))
         start, end = self.point(i, j), self.point(*(to or (i, j)))
         if holding:
             self.page.keyboard.down(holding)

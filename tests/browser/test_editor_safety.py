@@ -153,6 +153,22 @@ def test_two_kernels_never_overwrite_each_other_in_silence(lab, project):
     expect(first.root.locator(".aw-comment")).to_have_text("mine")
 
 
+def test_a_read_only_project_keeps_edits_in_the_browser_until_it_can_be_written(lab, project):
+    with aw.open(project) as corpus:
+        corpus.ensure_layer("annotator")
+    project.chmod(0o444)
+    editor = EditorView(lab.open([cell(project)]).page)
+    editor.click(1, 1)
+    expect(editor.root.get_by_role("alert")).to_contain_text("read-only")
+    editor.press("]")
+    editor.expect_pair(1)
+    editor.press("[")
+    editor.expect_links("0-0 1-1")
+    project.chmod(0o644)
+    editor.expect_saving("saved")
+    assert stored(project).to_pharaoh() == "0-0 1-1"
+
+
 @posix
 def test_a_full_disk_is_reported_at_once_and_the_work_can_be_downloaded(lab, project, tmp_path):
     notebook = lab.open([cell(project)])

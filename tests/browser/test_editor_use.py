@@ -59,6 +59,10 @@ def test_right_to_left_text_and_markup_are_shown_as_they_are(lab):
     places = [editor.word("target", j).bounding_box()["x"] for j in range(5)]
     assert places == sorted(places, reverse=True)
     editor.click(4, 3)
+    editor.press("v", "m", "m")
+    places = [editor.word("target", j).bounding_box()["x"] for j in range(5)]
+    assert places == sorted(places)
+    editor.press("v", "v")
     notebook.expect("w.alignment.to_pharaoh()", "0-0 1-0 2-1 3-3")
 
     notebook.run("w.alignment = aw.Alignment('<img/src=x> \\u00a0', 'زار New York أمس اليوم')")
@@ -110,6 +114,47 @@ aw.Editor(corpus, start_from="pre")"""
     notebook.expect("(mine[1].to_pharaoh(), mine[2])", ["0-0", None])
     assert notebook.eval("corpus.log.to_frame().seconds.sum()") > 0
     assert notebook.errors == []
+
+
+def test_the_threshold_suggestions_letters_and_a_hidden_tab(lab):
+    setup = """import alignwidget as aw
+from alignwidget.core.table import LinkTable
+corpus = aw.Corpus(["a b c", "d e"], ["x y z", "u v"])
+found = LinkTable.build(2, [0, 0, 0], [0, 1, 2], [0, 1, 2], probability=[0.9, 0.7, 0.4])
+chosen = found.where(found.probability > 0.6)
+corpus["pre"] = aw.Layer(corpus.source, corpus.target, chosen, candidates=found, threshold=0.6)
+aw.Editor(corpus, start_from="pre")"""
+    notebook = lab.open([setup])
+    page, editor = notebook.page, EditorView(notebook.page)
+    editor.expect_links("2-2", "[data-shape=suggested]")
+    editor.root.get_by_label("Threshold").fill("0.8")
+    editor.expect_links("1-1 2-2", "[data-shape=suggested]")
+    editor.stage.focus()
+    editor.press("j", "y", *"<" * 9)  # each step waits for the one before it
+    editor.expect_links("0-0 1-1 2-2")
+
+    # The next pair was sent ahead, so it opens and takes edits while nothing reaches the kernel.
+    page.evaluate("window.send = WebSocket.prototype.send; WebSocket.prototype.send = () => {}; 0")
+    editor.press("Enter", "/", "b", "a", "Escape")
+    editor.expect_pair(1)
+    editor.expect_links("0-1 1-0")
+    page.evaluate("WebSocket.prototype.send = window.send; 0")
+    notebook.expect(
+        "[each and each.to_pharaoh() for each in corpus['annotator']]", ["0-0 1-1 2-2", "0-1 1-0"]
+    )
+
+    # Headless Chromium hides no tab, so the page is told that it was hidden, and its clock is put on.
+    page.evaluate(
+        """() => {
+          Object.defineProperty(document, "hidden", { value: true });
+          document.dispatchEvent(new Event("visibilitychange"));
+        }"""
+    )
+    notebook.expect("list(corpus.log)[-1].kind", "view")
+    page.evaluate("const now = performance.now.bind(performance); performance.now = () => now() + 40_000; 0")
+    editor.press("b")
+    notebook.expect("list(corpus.log)[-1].edit.action", "flag")
+    assert notebook.eval("list(corpus.log)[-1].seconds") == 0
 
 
 def test_labels_of_a_long_pair_stay_in_view_and_fit_shows_it_whole(lab):

@@ -1,5 +1,6 @@
 import type { InitializeProps, RenderProps } from "@anywidget/types";
 import { h } from "../shared/dom";
+import { goLive } from "../shared/live";
 import { surviveSlowStart } from "../shared/slow-start";
 import { followTheme } from "../shared/theme";
 import type { Spec } from "../vega/colours";
@@ -18,7 +19,7 @@ function render({ model, el, signal }: RenderProps): () => void {
   model.on("msg:custom", async (message: Message) => {
     if (message.type === "changed") model.send({ type: "hello" });
     if (message.type !== "chart") return;
-    root.classList.add("aw-live"); // first, since a hidden chart cannot measure its container
+    goLive(root, signal); // first, since a hidden chart cannot measure its container
     await figure.show(message.spec);
   });
   model.send({ type: "hello" });

@@ -1,6 +1,7 @@
 // One view of an editor, in an element of the page.
 import { render } from "preact";
 import { h } from "../shared/dom";
+import { goLive } from "../shared/live";
 import { followTheme } from "../shared/theme";
 import "../shared/theme.css";
 import "./ui/chrome.css";
@@ -37,7 +38,7 @@ export function mountEditor(el: HTMLElement, session: Session, options: Options 
     if (!session.scene || signal.aborted) return;
     const focused = root.matches(":focus-within");
     c.follow();
-    if (!root.firstChild) root.classList.add("aw-live");
+    goLive(root, signal);
     render(<App c={c} closePanel={closePanel} />, root);
     if (focused && !root.matches(":focus-within")) focus();
     if (session.offline || session.failure) c.dropKeys();

@@ -3,6 +3,7 @@ import { createElement, render as paint } from "preact";
 import { Figure } from "../chart/figure";
 import { h } from "../shared/dom";
 import { keepKeys } from "../shared/keys";
+import { goLive } from "../shared/live";
 import { showEditor, surviveSlowStart } from "../shared/slow-start";
 import { followTheme } from "../shared/theme";
 import { Screen } from "./screen";
@@ -37,7 +38,7 @@ function render({ model, el, host, signal }: RenderProps): () => void {
       else chart.textContent = "There is no chart, since some columns of this result were dropped.";
     }
     if (message.type !== "state") return;
-    root.classList.add("aw-live");
+    goLive(root, signal);
     paint(createElement(Screen, { state: message, send, chart, editor }), root);
     if (!shown) changeEditor();
   });

@@ -2,6 +2,7 @@ import type { InitializeProps, RenderProps } from "@anywidget/types";
 import { createElement, render as paint } from "preact";
 import { h } from "../shared/dom";
 import { keepKeys } from "../shared/keys";
+import { goLive } from "../shared/live";
 import { showEditor, surviveSlowStart } from "../shared/slow-start";
 import { followTheme } from "../shared/theme";
 import { marksFor } from "./axis";
@@ -66,7 +67,7 @@ async function render({ model, el, host, signal }: RenderProps): Promise<void> {
     if (message.confirm) send({ type: "seen" });
     const moved = panel?.pair !== message.pair;
     panel = message;
-    root.classList.add("aw-live");
+    goLive(root, signal);
     // A pair that the editor has just taken must not wait for the charts to be painted.
     if (moved) requestAnimationFrame(() => setTimeout(draw));
     else draw();

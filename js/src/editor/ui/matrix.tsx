@@ -32,8 +32,8 @@ function widest(tokens: string[]): number {
   return Math.min(124, Math.max(24, ...widths));
 }
 
-/** Slanted or clipped text is slow to paint, so only labels that are `near` show, and only long ones clip. */
-function label(word: Word, side: string, near = true, letter?: string) {
+/** Text is slow to paint, so only labels that are `near` show, and only long ones clip. */
+function label(word: Word, side: string, near: boolean, letter?: string) {
   return (
     <Steady key={word.token} is={`${near} ${letter} ${word.look}`}>
       {() => (
@@ -108,7 +108,8 @@ export function Matrix({ c, all }: { c: Controller; all: Words }) {
   const scroller = useRef<HTMLDivElement>(null);
   const grid = useRef<HTMLDivElement>(null);
   const [room, setRoom] = useState({ width: 700, height: 500 });
-  const [scrolled, setScrolled] = useState(0);
+  const [scrolledRight, setScrolledRight] = useState(0);
+  const [scrolledDown, setScrolledDown] = useState(0);
   const { source, target, key, pair, scheme } = c.scene;
   const [rows, columns] = [source.length, target.length];
 
@@ -129,7 +130,8 @@ export function Matrix({ c, all }: { c: Controller; all: Words }) {
         ? Math.max(2, fitting)
         : c.zoom;
   c.cellSize = size;
-  const span = room.width - left;
+  const near = (k: number, scrolled: number, span: number) =>
+    Math.abs((k + 0.5) * size - scrolled - span / 2) < span / 2 + 2 * STRIDE;
 
   useLayoutEffect(() => {
     const el = scroller.current;
@@ -183,9 +185,10 @@ export function Matrix({ c, all }: { c: Controller; all: Words }) {
     <div
       class={size < 11 ? "aw-matrix aw-tiny" : "aw-matrix"}
       ref={scroller}
-      onScroll={(event) =>
-        setScrolled(Math.round(event.currentTarget.scrollLeft / STRIDE) * STRIDE)
-      }
+      onScroll={({ currentTarget: { scrollLeft, scrollTop } }) => {
+        setScrolledRight(Math.round(scrollLeft / STRIDE) * STRIDE);
+        setScrolledDown(Math.round(scrollTop / STRIDE) * STRIDE);
+      }}
       tabIndex={-1}
       style={{
         "--cell": `${size}px`,
@@ -204,12 +207,16 @@ export function Matrix({ c, all }: { c: Controller; all: Words }) {
             label(
               word,
               "target",
-              Math.abs((j + 0.5) * size - scrolled - span / 2) < span / 2 + 2 * STRIDE,
+              near(j, scrolledRight, room.width - left),
               lettered.has(j) ? letterOf(j) : undefined,
             ),
           )}
         </div>
-        <div class="aw-rows">{all.source.map((word) => label(word, "source"))}</div>
+        <div class="aw-rows">
+          {all.source.map((word, i) =>
+            label(word, "source", near(i, scrolledDown, room.height - top)),
+          )}
+        </div>
         {rows * columns > 0 && (
           <div
             class="aw-grid"

@@ -1,0 +1,61 @@
+"""The rows of everything.py for the Python side of each screen, and for its charts. See also browser.py."""
+
+import json
+import uuid
+from functools import partial
+
+import alignwidget as aw
+from alignwidget.aligners.learned import LearningLoop
+
+LAYERS = {"start_from": "prealignment", "gold": "gold"}
+
+
+def tell(screen, **message):
+    """Stand in for the page. What the screen sends is packed, as it would be for a browser."""
+    screen.send = lambda content, buffers=None: json.dumps(content)
+    screen._handle_custom_msg(message, [])
+
+
+def ask(editor, *requests):
+    where = {"key": editor.key, "pair": editor.pair}
+    numbered = [request | where | {"id": uuid.uuid4().hex} for request in requests]
+    tell(editor, type="sync", client="", batch=0, requests=numbered)
+
+
+def open_and_edit(make):
+    """Open a screen, link a cell, undo that, and go to the next pair."""
+    screen = make()
+    editor = getattr(screen, "editor", screen)
+    screen._still()
+    tell(screen, type="hello", marks=40)
+    ask(editor, {"op": "edit", "edit": {"marks": [[0, 0, [True, None, None, "manual"]]]}})
+    ask(editor, {"op": "undo"})
+    ask(editor, {"op": "open", "to": "next"})
+    screen.close()
+
+
+def open_and_click(corpus, result):
+    screen = aw.explore(corpus, result)
+    screen._still()
+    tell(screen, type="spec")
+    tell(screen, type="open", table="result", row=1)
+    screen.close()
+
+
+def jobs(corpus):
+    pair, gold, views = corpus["prealignment"][0], corpus["gold"][0], aw.views
+    yield "AlignmentWidget", partial(open_and_edit, partial(aw.AlignmentWidget, pair))
+    yield "Editor", partial(open_and_edit, partial(aw.Editor, corpus, **LAYERS))
+    yield "review, Review", partial(open_and_edit, partial(aw.review, corpus, **LAYERS))
+    yield "explore, Explorer: a row for each pair", partial(open_and_click, corpus, corpus.scores())
+    errors = aw.analysis.word_pairs(corpus, "prealignment")
+    yield "explore: word pairs, with their chart", partial(open_and_click, corpus, errors)
+    yield "paired_scores", partial(views.paired_scores, corpus, **LAYERS)
+    for draw in (views.paired_chart, views.precision_chart, views.recall_chart):
+        yield draw.__name__, lambda draw=draw: draw(corpus, **LAYERS).to_dict()
+    chart = views.paired_chart(corpus, **LAYERS)
+    yield "ChartWidget, styled: with its picture", lambda: aw.widgets.ChartWidget(chart)._still()
+    yield "save_html", partial(views.save_html, chart, "chart.html")
+    yield "matrix_chart", lambda: views.matrix_chart(pair, gold=gold).to_dict()
+    curve = LearningLoop(corpus).curve()
+    yield "learning_chart", lambda: views.learning_chart(curve).to_dict()
