@@ -1,7 +1,7 @@
-"""Time reading, writing and scoring: python benchmarks/formats_speed.py SOURCE TARGET [--formats PAIRS]
+"""Time reading, writing and scoring: python benchmarks/formats_speed.py SOURCE TARGET
 
-The text is real. The links are simulated: each target token is linked near the diagonal, so that every
-format can hold them. The comparison needs NLTK.
+The text is real. The links are simulated: each target token is linked near the diagonal
+with some noise. The comparison needs NLTK.
 """
 
 import argparse
@@ -81,33 +81,14 @@ def whole_processes(corpus, text, folder):
     print(f"same AER; {theirs / ours:.1f} and {quickest / ours:.1f} times as fast")
 
 
-def each_format(corpus, folder):
-    layer = simulated(corpus, 0)
-    print(f"{len(corpus):,} pairs, {layer.table.n_links:,} links; processor time for each link")
-    for name in aw.formats.FORMATS:
-        path, times = folder / name, []
-        for step in (aw.write_links, aw.read_links):
-            best, spent = np.inf, 0
-            while spent < 1:  # quick steps are repeated, since the first run loads libraries
-                start = time.process_time()
-                step(*((layer, path) if step is aw.write_links else (path, corpus)), format=name)
-                best, spent = min(best, time.process_time() - start), spent + time.process_time() - start
-            times.append(best / layer.table.n_links * 1e6)
-        print(f"{name:<12} read {times[1]:5.2f} µs   write {times[0]:5.2f} µs", flush=True)
-
-
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("text", nargs=2, type=Path)
-    parser.add_argument("--formats", type=int, metavar="PAIRS", help="time each format on this many pairs")
     arguments = parser.parse_args()
     warnings.simplefilter("ignore", aw.Notice)
     corpus = aw.read(*arguments.text)
     with tempfile.TemporaryDirectory() as folder:
-        if arguments.formats:
-            each_format(corpus[: arguments.formats], Path(folder))
-        else:
-            whole_processes(corpus, arguments.text, Path(folder))
+        whole_processes(corpus, arguments.text, Path(folder))
 
 
 if __name__ == "__main__":

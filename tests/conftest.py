@@ -14,6 +14,12 @@ settings.register_profile(
 settings.load_profile("seeded")
 
 
+@pytest.fixture(autouse=True)
+def patient(monkeypatch):
+    """What a test finds on standard error must not depend on how busy the machine is."""
+    monkeypatch.setattr("alignwidget.core.progress._DELAY", 3_600)
+
+
 @pytest.fixture(scope="session")
 def shared():
     """The folder beside the checkout that holds real gold in data/ and real files in samples/."""

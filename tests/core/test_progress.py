@@ -7,7 +7,7 @@ from alignwidget.core import progress
 
 
 @pytest.fixture(autouse=True)
-def impatient(monkeypatch):
+def impatient(patient, monkeypatch):
     monkeypatch.setattr(progress, "_DELAY", 0.01)
 
 
