@@ -19,6 +19,8 @@ import pandas as pd
 import alignwidget as aw
 from alignwidget.aligners import StatisticalModel, decode
 from alignwidget.aligners.learned import LearningLoop, Scorer
+from alignwidget.aligners.learned.informative import most_informative
+from alignwidget.core.progress import quiet
 
 # Name: gold, further text, pairs of text in all, and awesome-align's output.
 SETS = {
@@ -26,7 +28,10 @@ SETS = {
     "Hansards": ("hansards-en-fr/test", "hansards-en-fr/train.{}.gz", 8_000, "enfr"),
     "LDC Arabic": ("ldc-sample-ar-en/test", None, None, None),
 }
+# For an asked precision: two sets on which it fails with nothing learned.
+UNLIKE = {"Ugarit": "ugarit-grc-en/test.gold", "RTE": "msr-rte-en-en-3annot/test.A.gold"}
 MODELS = ("neural", "statistical")
+TABLES = ("speed", "loop", "unlike", "informative", *SETS)
 LEARNED = (10, 25, 100, 300)
 
 
@@ -41,10 +46,11 @@ def load(shared, name):
     return corpus[:size]
 
 
-def figures(corpus, candidates, gold):
+def figures(corpus, candidates, gold, learned=0):
     """Scores in percent, each at the threshold that its objective picks without gold."""
     by = {goal: aw.score(decode(corpus, candidates, optimize=goal), gold) for goal in ("f1", "f0.5", "work")}
     near = candidates.where((abs(candidates.probability - 0.9) <= 0.05) & gold.table.usable[candidates.pair])
+    new = candidates.where(candidates.pair >= learned)  # as `prealign` does for an asked precision
     row = {
         "AER": by["f1"].aer,
         "F1": by["f1"].f1,
@@ -53,7 +59,7 @@ def figures(corpus, candidates, gold):
         "F0.5": by["f0.5"].f05,
         "work left": by["work"].work_left,
         "right at 0.9": (near.locate(gold.table) >= 0).mean(),
-        "asked 95": aw.score(decode(corpus, candidates, optimize="f1", precision=0.95), gold).precision,
+        "asked 95": aw.score(decode(corpus, new, optimize="f1", precision=0.95), gold).precision,
     }
     return {name: 100 * (value or np.nan) for name, value in row.items()}
 
@@ -78,7 +84,7 @@ def accuracy(shared, name, models, sizes, whole):
             scorer = shipped.learn(corpus, gold.only(position < size), statistics)
             seconds = time.perf_counter() - started
             rest = gold.only(position >= size)
-            row = figures(corpus, scorer.candidates(corpus, statistics, pairs), rest)
+            row = figures(corpus, scorer.candidates(corpus, statistics, pairs), rest, size)
             unlearned = figures(corpus, none, rest)
             row |= {"AER, none": unlearned["AER"], "work, none": unlearned["work left"], "seconds": seconds}
             yield {"set": name, "model": model, "learned": size, **row}
@@ -90,6 +96,56 @@ def accuracy(shared, name, models, sizes, whole):
             row = {"AER": s.aer, "F1": s.f1, "precision": s.precision, "recall": s.recall, "F0.5": s.f05}
             row = {key: 100 * value for key, value in (row | {"work left": s.work_left}).items()}
             yield {"set": name, "model": f"awesome-align, from pair {skipped}", "learned": 0, **row}
+
+
+def unlike(shared):
+    """What `precision=0.95` gives under a guideline, or on text, unlike those of the calibration."""
+    for name, file in UNLIKE.items():
+        path = shared / "data" / file
+        corpus = aw.read(path.with_name("test.src"), path.with_name("test.tgt"))
+        gold, later = aw.read_links(path, corpus, base=0), np.arange(len(corpus)) >= 10
+        for reviewed in None, gold.only(~later):
+            layer = aw.prealign(corpus, precision=0.95, learn_from=reviewed)
+            table = layer.only(later).table
+            words = [corpus.target[pair][j] for pair, j in zip(table.pair, table.target, strict=True)]
+            right = table.locate(gold.table) >= 0
+            yield {
+                "set": name,
+                "learned": 0 if reviewed is None else 10,
+                "precision": 100 * right.mean(),
+                "without punctuation": 100 * right[[any(map(str.isalnum, word)) for word in words]].mean(),
+                "recall": 100 * aw.score(layer, gold.only(later)).recall,
+            }
+
+
+def informative(shared, model, splits=8, budget=25):
+    """A simulation: review the words of `budget` pairs, at random or most informative first, and learn.
+
+    The pairs come from a random half of the gold, and work left is scored on the other half.
+    """
+    for name in SETS:
+        corpus = load(shared, name)
+        gold, statistics, shipped = corpus["gold"], StatisticalModel.train(corpus), Scorer.shipped(model)
+        labelled = np.flatnonzero(gold.table.count(gold.table.is_word))
+        first = (
+            shipped.candidates(corpus, statistics, labelled)
+            if model == "neural"
+            else statistics.candidates(corpus)
+        )
+        first, words, rows = decode(corpus, first), corpus.source.lengths + corpus.target.lengths, []
+        for seed in range(splits):
+            pool, test = np.array_split(np.random.default_rng(seed).permutation(labelled), 2)
+            among, tested = (np.isin(np.arange(len(corpus)), pairs) for pairs in (pool, test))
+            row = {}
+            for how, order in ("random", pool), ("informative", most_informative(first, among, len(pool))):
+                chosen = order[np.cumsum(words[order]) <= words[pool[:budget]].sum()]
+                reviewed = gold.only(np.isin(np.arange(len(corpus)), chosen))
+                found = shipped.learn(corpus, reviewed, statistics).candidates(corpus, statistics, test)
+                row[how] = 100 * aw.score(decode(corpus, found, optimize="work"), gold.only(tested)).work_left
+                row[f"{how}: work left in them"] = 100 * aw.score(first, reviewed).work_left
+            rows.append(row | {"gain": row["random"] - row["informative"]})
+        frame = pd.DataFrame(rows)
+        yield {"set": name, "model": model, **frame.mean(), "its standard error": frame["gain"].sem()}
 
 
 def timed(shared, tool, count):
@@ -158,9 +214,7 @@ def show(rows):
 
 @click.command(help=__doc__)
 @click.argument("shared", type=click.Path(exists=True, file_okay=False, path_type=Path))
-@click.option(
-    "--table", "tables", type=click.Choice(["speed", "loop", *SETS]), multiple=True, help="Default: all."
-)
+@click.option("--table", "tables", type=click.Choice(TABLES), multiple=True, help="Default: all.")
 @click.option("--model", "models", type=click.Choice(MODELS), multiple=True, default=MODELS)
 @click.option("--learned", "sizes", type=int, multiple=True, default=LEARNED)
 @click.option(
@@ -170,15 +224,20 @@ def show(rows):
 )
 @click.option("--speed-pairs", default=200)
 @click.option("--time-only", hidden=True)
+@quiet()
 def main(shared, tables, models, sizes, whole, speed_pairs, time_only):
     if time_only:
         print(json.dumps(timed(shared, time_only, speed_pairs)))
         return
-    for table in tables or ("speed", "loop", *SETS):
+    for table in tables or TABLES:
         if table == "speed":
             show(speed(shared, speed_pairs))
         elif table == "loop":
             show(loop(shared, models[0]))
+        elif table == "unlike":
+            show(unlike(shared))
+        elif table == "informative":
+            show(row for model in models for row in informative(shared, model))
         else:
             show(accuracy(shared, table, models, sizes, whole))
 

@@ -10,6 +10,7 @@ from numpy.typing import ArrayLike
 from alignwidget.core.corpus import Corpus
 from alignwidget.core.errors import InputError
 from alignwidget.core.layer import Layer
+from alignwidget.core.progress import batches
 from alignwidget.core.scheme import Scheme, Shape
 from alignwidget.core.scores import WORK_WEIGHT
 from alignwidget.core.shapes import reshape
@@ -120,8 +121,9 @@ def decode(
     if shape == "groups":
         from .grouping import grouped
 
-        chosen = grouped(candidates, threshold)
+        runs = batches(candidates.n_pairs, "Choosing groups")
+        parts = (candidates.stretch(run.start, run.stop) for run in runs)
+        table = joined([reshape(part.where(grouped(part, threshold)), shape) for part in parts])
     else:
-        chosen = candidates.probability >= np.float32(threshold)
-    table = reshape(candidates.where(chosen), shape)
+        table = reshape(candidates.where(candidates.probability >= np.float32(threshold)), shape)
     return Layer(corpus.source, corpus.target, table, candidates=candidates, threshold=threshold, info=info)

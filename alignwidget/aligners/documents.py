@@ -2,14 +2,16 @@
 
 import os
 import re
-from collections.abc import Iterable
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from itertools import count
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
 from alignwidget.core.errors import InputError
-from alignwidget.core.progress import progress
+from alignwidget.core.progress import bar, progress
 from alignwidget.core.ragged import Ints, gather, offsets_of
 
 from .statistical.words import fold
@@ -24,6 +26,23 @@ SMALL = 20_000
 BAND = 3, 10
 _CELLS = 2_000_000
 _TOKEN = re.compile(r"[^ \t\r\n]+")
+_STRETCH = re.compile(r".{1,500000}[^ \t\r\n]*", re.DOTALL)
+_FILE_NAME = re.compile(r"[\w.:/\\~-]{1,200}[./\\]\w+")
+
+
+def _stretches(document: str) -> Iterator[list[str]]:
+    """Its tokens, some at a time: all at once they would take ten times the memory of the text."""
+    with bar("Reading words", len(document), unit="characters") as shown:
+        for stretch in _STRETCH.finditer(document):
+            yield _TOKEN.findall(stretch[0])
+            shown.update(len(stretch[0]))
+
+
+def _checked(tokens: Iterable[str]) -> list[str]:
+    listed = list(tokens)
+    if not all(isinstance(token, str) for token in listed):
+        raise InputError("a document is one string, or one flat list of tokens")
+    return listed
 
 
 class _Words(NamedTuple):
@@ -32,18 +51,17 @@ class _Words(NamedTuple):
 
     @staticmethod
     def of(document: Document) -> "_Words":
-        numbers: dict[str, int] = {}
         if isinstance(document, os.PathLike):
             raise TypeError('kvec takes text, not a path: give path.read_text("utf-8")')
-        tokens = _TOKEN.findall(document) if isinstance(document, str) else list(document)
-        if not all(isinstance(token, str) for token in tokens):
-            raise InputError("a document is one string, or one flat list of tokens")
-        if isinstance(document, str) and len(tokens) == 1 and re.search(r"\w[./\\]\w", document):
-            raise InputError(
-                f"{document[:80]!r} is a single token. A document is tokenised text, not the name of a file."
-            )
-        folded = {token: numbers.setdefault(fold(token), len(numbers)) for token in dict.fromkeys(tokens)}
-        return _Words(list(numbers), np.fromiter(map(folded.__getitem__, tokens), np.int64, len(tokens)))
+        if isinstance(document, str) and _FILE_NAME.fullmatch(document):
+            raise InputError(f"a document is tokenised text, not the name of a file such as {document!r}")
+        written: defaultdict[str, int] = defaultdict(count().__next__)
+        parts = [np.empty(0, np.int32)]
+        for tokens in _stretches(document) if isinstance(document, str) else [_checked(document)]:
+            parts.append(np.fromiter(map(written.__getitem__, tokens), np.int32, len(tokens)))
+        numbers: dict[str, int] = {}
+        folded = np.array([numbers.setdefault(fold(token), len(numbers)) for token in written], np.int32)
+        return _Words(list(numbers), folded[np.concatenate(parts)])
 
     def vectors(self, k: int, band: tuple[int, int]) -> Any:
         """A sparse row for each word: the pieces that it occurs in, if its frequency is in the band."""
@@ -132,13 +150,19 @@ def kvec(
     rows, columns = sides[0].vectors(k, band), sides[1].vectors(k, band)
     in_source, in_target, columns = rows.sum(axis=1), columns.sum(axis=1), columns.T.tocsr()
     found, step = [], max(1, _CELLS // max(1, int(np.count_nonzero(in_target))))
+    best_of_source, best_of_target = (np.full(len(side.names), -np.inf) for side in sides)
     used = np.flatnonzero(in_source)
     for chosen in progress(np.split(used, range(step, len(used), step)), "Comparing words"):
         shared = (rows[chosen] @ columns).tocoo()
         i, j, both = chosen[shared.row], shared.col, shared.data
         expected = in_source[i] * in_target[j] / k
         t = (both - expected) / np.sqrt(both)
-        found.append([column[t >= min_t] for column in (i, j, both, np.log2(both / expected), t)])
+        kept = t >= min_t
+        if best_only:  # A chunk holds all the partners of its source words, and some of a target word's.
+            np.maximum.at(best_of_source, i, t)
+            np.maximum.at(best_of_target, j, t)
+            kept &= t == best_of_source[i]
+        found.append([column[kept] for column in (i, j, both, np.log2(both / expected), t)])
     i, j, both, information, t = map(np.concatenate, zip(*found, strict=True))
     lexicon = pd.DataFrame({
         "source": np.array(sides[0].names, object)[i],
@@ -150,9 +174,6 @@ def kvec(
         "target_pieces": in_target[j],
     })  # fmt: skip
     if best_only:
-        scores = lexicon["t_score"]
-        lexicon = lexicon[
-            (t == scores.groupby(i).transform("max")) & (t == scores.groupby(j).transform("max"))
-        ]
+        lexicon = lexicon[t == best_of_target[j]]
     order, ascending = ["mutual_information", "t_score", "source", "target"], [False, False, True, True]
     return KVec(lexicon.sort_values(order, ascending=ascending, ignore_index=True), k, band, *sides)

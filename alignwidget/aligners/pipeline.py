@@ -8,7 +8,7 @@ from alignwidget.core.corpus import Corpus
 from alignwidget.core.errors import InputError
 from alignwidget.core.files import PathLike
 from alignwidget.core.layer import Layer
-from alignwidget.core.progress import quiet
+from alignwidget.core.progress import quiet, working
 from alignwidget.core.scheme import Scheme, Shape
 from alignwidget.core.shapes import reshape, surplus
 from alignwidget.core.table import LinkTable
@@ -134,7 +134,12 @@ def prealign(
     repeated = saved.threshold if saved and unchanged and choice == saved.choice else None
     fixed = repeated or choice.threshold
 
-    with connect(scheduler, threads) as workers, announcing_compilation(), quiet(not progress):
+    with (
+        connect(scheduler, threads) as workers,
+        announcing_compilation(),
+        quiet(not progress),
+        working("Aligning"),
+    ):
         if learned and learned.reader and workers.client is None:
             learned = replace(learned, reader=replace(learned.reader, threads=threads).loaded())
         if saved is None:

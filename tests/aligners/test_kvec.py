@@ -1,5 +1,6 @@
 import itertools
 import math
+import re
 
 import pytest
 from aligners.made_up import made_up
@@ -7,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import alignwidget as aw
-from alignwidget.aligners import kvec
+from alignwidget.aligners import documents, kvec
 
 DOCUMENT = st.lists(st.sampled_from("abcdef"), min_size=8, max_size=40)
 
@@ -82,6 +83,14 @@ def test_documents_with_nothing_in_the_band_give_an_empty_lexicon_and_plot():
 def test_bad_input_is_refused(target, options, message):
     with pytest.raises(aw.InputError, match=message):
         kvec("a", target, **options)
+
+
+def test_a_document_read_in_stretches_loses_and_splits_no_token(monkeypatch):
+    monkeypatch.setattr(
+        documents, "_STRETCH", re.compile(documents._STRETCH.pattern.replace("500000", "3"), re.S)
+    )
+    words = documents._Words.of("\none  Two\tthree\r\ntwo a b\u00a0c ")
+    assert [words.names[k] for k in words.tokens] == ["one", "two", "three", "two", "a", "b c"]
 
 
 def test_names_of_files_are_not_taken_for_documents():
