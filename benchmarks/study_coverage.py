@@ -1,6 +1,6 @@
 """Do the timing study's estimators recover the known costs of simulated annotators?
 
-    python benchmarks/study_coverage.py [--runs 1000]
+    python benchmarks/study_coverage.py [--runs 2000]
 
 Each run draws new text, a new plan and new times. For each estimate this prints its true value, the
 median over the runs, and how often the 95% interval held the truth.
@@ -11,9 +11,9 @@ from dataclasses import replace
 
 import numpy as np
 import pandas as pd
-from tqdm import trange
 
 import alignwidget as aw
+from alignwidget.core.progress import progress
 from alignwidget.teaching import Simulation, TimingStudy, assign
 
 PEOPLE = Simulation()
@@ -69,7 +69,7 @@ def coverage(design, runs):
     truth = {"saving": true_saving(people, design[2])}
     truth |= {name: getattr(people, name) for name in ("check", "remove", "add", "work_weight")}
     found = []
-    for seed in trange(runs, leave=False, disable=None):
+    for seed in progress(range(runs), "Simulating", unit="studies"):
         study = one_study(*design, seed)
         found.append(
             [study.saving, *study.costs.loc[["check", "remove", "add"]].to_numpy(), study.work_weight]
@@ -86,7 +86,7 @@ def coverage(design, runs):
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--runs", type=int, default=1000)
+    parser.add_argument("--runs", type=int, default=2000)
     runs = parser.parse_args().runs
     for name, design in DESIGNS.items():
         print(f"{name}\n{coverage(design, runs).round(3)}\n", flush=True)

@@ -77,9 +77,8 @@ def lessons(corpus):
 
 def studies(corpus):
     share = partial(assign, annotators=PEOPLE, readings=2)
-    plan = assign(corpus[:], PEOPLE, files=10)
     yield "teaching.assign", partial(share, corpus, files=len(corpus) // 20)
-    yield "teaching.Plan.start", plan.start
+    yield "teaching.Plan.start: with a copy of the corpus", lambda: share(corpus[:], files=10).start()
     timed, fresh = (corpus[: max(len(corpus) // 40, 100)] for _ in range(2))
     done, waiting = (share(each, files=len(each) // 20).start() for each in (timed, fresh))
     yield "teaching.Plan.of", lambda: Plan.of(timed).balance

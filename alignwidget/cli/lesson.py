@@ -7,6 +7,7 @@ import click
 import alignwidget as aw
 from alignwidget.core.errors import InputError
 from alignwidget.core.files import as_path
+from alignwidget.core.progress import working
 
 from .serving import serve_code, server_options
 
@@ -105,11 +106,12 @@ def grade(lesson: str, returned: tuple[Path, ...], output: Path | None, as_json:
     """
     if output and output.exists() and output.suffix == ".json":
         raise InputError("this may be a lesson or returned work; name the report like class.html", output)
-    report = aw.teaching.class_report(_path(lesson), returned)
-    if not report.grades:
-        raise click.ClickException(f"there is no work on {report.lesson.title!r} among these files")
-    if output:
-        aw.views.save_class_report(report, output)
+    with working("Grading"):
+        report = aw.teaching.class_report(_path(lesson), returned)
+        if not report.grades:
+            raise click.ClickException(f"there is no work on {report.lesson.title!r} among these files")
+        if output:
+            aw.views.save_class_report(report, output)
     if as_json:
         parts = (table.to_json(orient="records") for table in (report.trainees, report.problems))
         click.echo('{{"trainees": {}, "problems": {}}}'.format(*parts))

@@ -56,6 +56,7 @@ def _costs(study: TimingStudy) -> Iterator[str]:
     check, remove, add = (_estimate(study.costs, unit) for unit in ("check", "remove", "add"))
     if not np.isnan([check.value, remove.value, add.value]).all():
         yield f"Seconds to check a link: {check:.2f}; to remove it: {remove:.2f}; to add one: {add:.2f}."
+    if not np.isnan(study.work_weight.value):
         yield f"The weight of a wrong link in work left, by default 2, measures {study.work_weight:.2f}."
 
 

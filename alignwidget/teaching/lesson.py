@@ -66,10 +66,11 @@ def _check_size(pairs: int) -> None:
 
 
 def _chosen(pairs: Any, size: int) -> list[int]:
-    if not isinstance(pairs, Iterable | slice):
+    pairs = pairs["pair"] if hasattr(pairs, "columns") else pairs
+    if isinstance(pairs, Iterable):
+        pairs = list(pairs)
+    elif not isinstance(pairs, slice):
         raise InputError(f"pairs is a list of pair numbers, such as range(20), not {pairs!r}")
-    if not isinstance(pairs, slice):
-        pairs = list(pairs["pair"] if hasattr(pairs, "columns") else pairs)
     return list(dict.fromkeys(choose(size, pairs).tolist()))
 
 

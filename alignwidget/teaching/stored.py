@@ -1,6 +1,7 @@
 """What lesson files and returned work have in common: versioned JSON, read with suspicion."""
 
 from collections.abc import Iterable
+from functools import lru_cache
 from typing import Annotated, TypeVar
 
 import msgspec
@@ -36,8 +37,11 @@ def tag_rows(alignment: Alignment) -> tuple[TagRow, ...]:
     return tuple((i, j, tag) for (i, j), tag in alignment.tags.items())
 
 
+_mark = lru_cache(Mark)  # a class's answers hold a million marks, of a few kinds
+
+
 def marks_of(rows: Iterable[MarkRow], origin: Origin = Origin.MANUAL) -> dict[Cell, Mark]:
-    return {(i, j): Mark(possible, kind, origin=origin) for i, j, possible, kind in rows}
+    return {(i, j): _mark(possible, kind, None, origin) for i, j, possible, kind in rows}
 
 
 def read_text(path: PathLike) -> str:

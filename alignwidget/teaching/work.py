@@ -49,10 +49,8 @@ class Attempt(Struct, frozen=True, omit_defaults=True):
         if self.pair >= len(lesson):
             raise InputError(f"the lesson has only {len(lesson)} pairs")
         start = lesson.exercises[self.pair].start
-        marks = {
-            cell: mark._replace(origin=Origin.PROPOSED) if cell in start.marks else mark
-            for cell, mark in marks_of(self.marks).items()
-        }
+        offered = (row for row in self.marks if row[:2] in start.marks)
+        marks = marks_of(self.marks) | marks_of(offered, Origin.PROPOSED)
         return Alignment(
             start.source,
             start.target,

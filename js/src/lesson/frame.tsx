@@ -66,16 +66,17 @@ export function Frame({ course, view }: Props) {
 }
 
 export function Trouble({ course, view }: Props) {
-  const { work, offline } = course;
+  const { work, offline, lasting } = course;
+  const again = view.lesson.on_binder ? "follow the lesson's link again" : "open the lesson again";
+  const choice = lasting ? "Continue" : "Continue from a file";
+  const advice = work ? `download your work, ${again}, and choose “${choice}”.` : `${again}.`;
   return (
     <>
       {offline && (
         <div class="aw-trouble" role="alert">
           <span>
-            <b>The server is slow, or has stopped.</b>{" "}
-            {work
-              ? "Your work is safe on this page. If this message stays, download your work, follow the lesson's link again, and choose “Continue from a file”."
-              : "If this message stays, follow the lesson's link again."}
+            <b>The server is slow, or has stopped.</b> {work && "Your work is safe on this page. "}
+            If this message stays, {advice}
           </span>
           {work && <Download course={course} primary />}
         </div>
