@@ -1,6 +1,7 @@
 """Disks that fail, and files that are not what they should be."""
 
 import json
+import os
 import random
 import shutil
 import signal
@@ -22,6 +23,8 @@ def sql(path, statement, *values):
 
 @contextmanager
 def read_only(place):
+    if os.name == "nt" and place.is_dir():
+        pytest.skip("Windows has no read-only mark for folders")
     mode = place.stat().st_mode
     place.chmod(mode & ~0o222)
     try:
