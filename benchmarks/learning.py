@@ -31,7 +31,7 @@ SETS = {
 # For an asked precision: two sets on which it fails with nothing learned.
 UNLIKE = {"Ugarit": "ugarit-grc-en/test.gold", "RTE": "msr-rte-en-en-3annot/test.A.gold"}
 MODELS = ("neural", "statistical")
-TABLES = ("speed", "loop", "unlike", "informative", *SETS)
+TABLES = ("speed", "loop", "unlike", "informative", "untranslated", *SETS)
 LEARNED = (10, 25, 100, 300)
 
 
@@ -148,6 +148,21 @@ def informative(shared, model, splits=8, budget=25):
         yield {"set": name, "model": model, **frame.mean(), "its standard error": frame["gain"].sem()}
 
 
+def untranslated(shared, model, learned=40):
+    """Not-translated marks on the LDC's Arabic sample, whose own file has them, after its first pairs."""
+    corpus = aw.read(shared / "samples" / "ldc-wa" / "sample_arabic.wa")
+    later = np.arange(len(corpus)) >= learned
+    layer = aw.prealign(corpus, model=model, learn_from=corpus["gold"].only(~later))
+    ours, gold = (each.only(later & corpus["gold"].table.usable).table for each in (layer, corpus["gold"]))
+    right, wanted = (ours.locate(gold) >= 0)[~ours.is_word], (~gold.is_word).sum()
+    return {
+        "model": model,
+        "marks": wanted,
+        "precision": 100 * right.mean(),
+        "recall": 100 * right.sum() / wanted,
+    }
+
+
 def timed(shared, tool, count):
     """Align the first pairs of the Chinese text in this process, leaving the loading of models out."""
     corpus = load(shared, "Tsinghua")[:count]
@@ -238,6 +253,8 @@ def main(shared, tables, models, sizes, whole, speed_pairs, time_only):
             show(unlike(shared))
         elif table == "informative":
             show(row for model in models for row in informative(shared, model))
+        elif table == "untranslated":
+            show(untranslated(shared, model) for model in models)
         else:
             show(accuracy(shared, table, models, sizes, whole))
 

@@ -166,6 +166,8 @@ def prealign(
             layer = Layer(corpus.source, corpus.target, reshape(table, scheme.shape))
         else:
             layer = decode(corpus, table, threshold=fixed or level, shape=scheme.shape)
+        if learned:
+            layer = learned.mark_untranslated(layer)
 
     layer.info = {"model": learned.model if learned else "statistical", "method": method}
     if level is not None and not fixed:

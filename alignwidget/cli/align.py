@@ -161,5 +161,6 @@ def command(
         corpus["prealignment"] = layer
         corpus.save(output)
     else:
-        layer.candidates = None  # They are most of the memory, and are not written.
+        # The candidates are most of the memory, and Pharaoh has no place for not-translated marks.
+        layer = layer.replace(table=layer.table.where(layer.table.is_word), candidates=None)
         write_links(layer, output, format="pharaoh", scores=scores)

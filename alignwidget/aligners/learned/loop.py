@@ -159,7 +159,8 @@ class LearningLoop:
         assert self._statistics is not None
         candidates = scorer.candidates(self.corpus, self._statistics, pairs, on_step=self._give_way)
         # A layer has one threshold, and probabilities from any scorer mean the same.
-        return decode(self.corpus, candidates, threshold=self.corpus[self.start_from].threshold)
+        links = decode(self.corpus, candidates, threshold=self.corpus[self.start_from].threshold)
+        return scorer.mark_untranslated(links)
 
     def _split(self, reviewed: LinkTable) -> tuple[Bools, Bools]:
         """Give the pairs to learn from and to test on. A text keeps its side, so no scorer saw a test."""

@@ -15,13 +15,13 @@ from ...core.files import PathLike
 from ...core.layer import Layer
 from ...core.marks import Origin, Status
 from ...core.progress import bar, progress
-from ...core.ragged import Bools
+from ...core.ragged import Bools, Ints
 from ...core.table import LinkTable
 from ...core.text import Bitext
 from ..decoder import layer_of
 from ..statistical.model import StatisticalModel
 from ..workers import SharedSetting
-from . import storage
+from . import storage, untranslated
 from .ensemble import FOLDS, Ensemble, steps_per_fold
 from .hub import LABSE, require_extra
 from .pieces import parts
@@ -53,6 +53,8 @@ class Scorer:
     reader: Reader | None = None
     seen: Keys = field(default_factory=lambda: np.zeros(0, np.uint64))
     """A hash of the text of each pair that it has learned from."""
+    marking: Ints = field(default_factory=lambda: np.zeros((2, untranslated.KINDS), np.int64))
+    """How often those pairs marked a token without a link as not translated."""
 
     @classmethod
     def shipped(cls, model: Model = "statistical", *, encoder: PathLike | None = None) -> Self:
@@ -89,7 +91,8 @@ class Scorer:
         `statistics` is the corpus's statistical model, and is trained here if not given. `on_step` is
         called every few milliseconds, and may raise to stop the work.
         """
-        table = layer_of(corpus, layer, "the one to learn from").table
+        reviewed = layer_of(corpus, layer, "the one to learn from").replace()
+        table = reviewed.table
         usable = reviewed_pairs(corpus, table)
         if not usable:
             raise InputError("there is nothing to learn from: no pair of the layer is done and has links")
@@ -104,15 +107,21 @@ class Scorer:
         if not new:
             return self
         statistics = statistics or StatisticalModel.train(corpus)
+        pairs = np.array(list(new.values()))
         with _ONE_THREAD:
-            found = reviewed_pieces(corpus, table, statistics, np.array(list(new.values())), self.reader)
+            found = reviewed_pieces(corpus, table, statistics, pairs, self.reader)
             pieces = []
             for piece in progress(found, "Reading reviewed pairs", len(new), unit="pairs"):
                 pieces.append(piece)
                 on_step()
             with bar("Learning", FOLDS * steps_per_fold(len(pieces))) as shown:
                 ensemble = self.ensemble.learn(pieces, lambda: (shown.update(), on_step()))
-        return replace(self, ensemble=ensemble, seen=np.union1d(self.seen, np.array(list(new), np.uint64)))
+        return replace(
+            self,
+            ensemble=ensemble,
+            seen=np.union1d(self.seen, np.array(list(new), np.uint64)),
+            marking=self.marking + untranslated.habits(reviewed.take(pairs)),
+        )
 
     def candidates(
         self,
@@ -147,9 +156,13 @@ class Scorer:
             status=status,
         )
 
+    def mark_untranslated(self, layer: Layer) -> Layer:
+        """Add not-translated marks to a layer chosen from its candidates, if its reviewers made them."""
+        return untranslated.with_marks(layer, self.marking)
+
     def to_arrays(self) -> storage.Arrays:
         """Flatten it into numeric arrays, to be stored inside another file."""
-        extra: storage.Arrays = {"seen": self.seen}
+        extra: storage.Arrays = {"seen": self.seen, "marking": self.marking}
         if self.reader is not None:
             extra["projection"] = self.reader.projection
         return storage.pack(self.ensemble, {"encoder": self.reader and self.reader.shape}, extra)
@@ -164,7 +177,8 @@ class Scorer:
             reader = Reader(str(encoder or LABSE), tuple(facts["encoder"]), arrays["projection"])
         elif encoder is not None:
             raise InputError("an encoder was given, but only the neural model uses one")
-        return cls(ensemble, reader, arrays["seen"])
+        scorer = cls(ensemble, reader, arrays["seen"])
+        return replace(scorer, marking=arrays.get("marking", scorer.marking))  # The first files lack it.
 
     def save(self, path: PathLike) -> None:
         """Write it to a file, for use on any corpus in the same two languages, in the same order."""

@@ -64,6 +64,7 @@ def test_a_better_scorer_refreshes_only_pairs_that_nobody_has_opened(corpus, loo
     with aw.open(tmp_path / "p.alignwidget") as stored:
         now = stored["prealignment"]
         assert all(now[k].marks == shown[k].marks for k in (*range(20), 30, 31, 32, 33))
+        assert not now[34:].table.is_word.all()
         work = [aw.score(layer, rest(corpus["gold"], 34)).work_left for layer in (now, shown)]
     assert work[0] < work[1] / 2
     assert loop.curve()[["done", "learned", "held_out", "accepted"]].values.tolist() == [[20, 16, 4, True]]

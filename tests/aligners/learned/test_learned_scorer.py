@@ -69,6 +69,17 @@ def test_the_same_text_under_another_guideline_gives_other_links(statistics):
     assert aw.score(layer, corpus["gold"]).recall > 0.9
 
 
+def test_a_word_is_marked_as_not_translated_only_if_reviewers_marked_such_words(corpus, scorer, tmp_path):
+    scorer.save(tmp_path / "s")
+    new = corpus[LEARNED:] + aw.Corpus([""], ["indeed"])
+    with pytest.warns(Notice, match="empty side"):
+        layer = aw.prealign(new, scorer=tmp_path / "s")
+    assert [p.not_translated for p in layer] == [*(p.not_translated for p in new["gold"][:-1]), set()]
+    unmarked = first(corpus["gold"], 6)
+    unmarked = unmarked.replace(table=unmarked.table.where(unmarked.table.is_word))
+    assert aw.prealign(corpus, learn_from=unmarked).table.is_word.all()
+
+
 def test_only_done_pairs_with_links_are_learned_from(corpus, statistics):
     layer = first(corpus["gold"], 7)
     for pair, status in enumerate((Status.STARTED, Status.REJECTED, Status.PROPOSED)):
