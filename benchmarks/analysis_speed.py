@@ -116,7 +116,6 @@ def guideline_jobs(corpus):
         "examples: with a concordance of the commonest word",
         lambda: an.examples(corpus, search(target=common)),
     )
-    yield "apply_treatment: with a concordance and an undo", partial(treat_and_undo, corpus, middling)
     yield "hard_cases", partial(an.hard_cases, corpus, people)
     yield "inconsistencies", partial(an.inconsistencies, corpus, "gold")
     for by in (None, "pair", "type"):
@@ -135,6 +134,8 @@ def guideline_jobs(corpus):
     )
     for job in (an.cases, an.casebook):
         yield f"{job.__name__}: with pinning 100", partial(with_cases, corpus, job)
+    # Last, since a later job in another process would first have to catch up with its edits.
+    yield "apply_treatment: with a concordance and an undo", partial(treat_and_undo, corpus, middling)
 
 
 def view_jobs(corpus):

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
+from threadpoolctl import threadpool_limits
 
 from alignwidget.core.corpus import Corpus
 from alignwidget.core.errors import InputError
@@ -43,7 +44,8 @@ def _weighted_sums(counts: Floats, samples: int, weights: Callable[[], NDArray[A
     n, width = len(counts), counts.shape[1] * counts.shape[2]
     sums, columns = np.zeros((samples, width)), np.ascontiguousarray(counts.reshape(n, width).T)
     batch = np.empty((min(max(_BATCH // max(n, 1), 1), samples), n))
-    with bar(name, samples, unit="samples") as shown:
+    # These products are too thin to gain from threads, which on a busy computer wait for each other.
+    with threadpool_limits(1, "blas"), bar(name, samples, unit="samples") as shown:
         for start in range(0, samples if n else 0, len(batch)):
             rows = batch[: samples - start]
             for row in rows:

@@ -139,10 +139,10 @@ class Batch:
             "layer": self.layer[rows],
             "token": self.token[rows],
             "word": self.word[rows],
-            "code": self.code[rows],
+            "sort": self.code[rows].clip(-1),  # an index of NAMES, or -1 if linked
             "rival_layer": self.layer[rival],
             "rival": self.token[rival],
-            "rival_code": self.code[rival],
+            "usual_sort": self.code[rival].clip(-1),
             **self._precedents(rows, found["habit"]),
         }
         return pd.DataFrame(columns | found), self._counterexamples(rows, rival, found["level"])

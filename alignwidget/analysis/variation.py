@@ -24,6 +24,7 @@ OMITTED = 2.7
 """Multiplies the odds that a word is a slip, where it has no link."""
 NOT_ATTACHED = 0.14
 """Does so where it is usually attached, since that depends on the neighbour as much as on the word."""
+_KEPT = ["side", "layer", "token", "word", "rival_layer", "rival", "usual_sort", "level", "support", "of"]
 
 
 @working("Inconsistencies")
@@ -49,12 +50,14 @@ def inconsistencies(corpus: Corpus, layers: Layers = None, *, top: int | None = 
                 witnesses.append(examples)
                 sorts += np.bincount(batch.code.clip(-1) + 1, minlength=len(sorts))
                 shown.update(len(tokens))
-            suspects = pd.concat(parts)
-            found.append(suspects.assign(score=_score(suspects, sorts)))
-    ranked = pd.concat(found, ignore_index=True).sort_values("score", ascending=False, kind="stable")
-    late = ranked["habit"] & (ranked.groupby(["habit", "layer", "side", "word"]).cumcount() >= MAX_OF_A_HABIT)
-    ranked, examples = ranked.iloc[np.argsort(late.to_numpy(), kind="stable")], np.concatenate(witnesses)
-    findings = progress(islice(_distinct(ranked, sides), top), "Examples", top, unit="rows")
+            suspects = pd.concat(parts, ignore_index=True)
+            found.append(
+                suspects[_KEPT]
+                .astype(np.int32)
+                .assign(habit=suspects["habit"], score=_score(suspects, sorts))
+            )
+    suspects, examples = pd.concat(found, ignore_index=True), np.concatenate(witnesses)
+    findings = progress(islice(_distinct(_ranked(suspects), sides), top), "Examples", top, unit="rows")
     rows = [
         (names[each.layer], *_described(each, sides[each.side], examples[each.Index])) for each in findings
     ]
@@ -64,25 +67,35 @@ def inconsistencies(corpus: Corpus, layers: Layers = None, *, top: int | None = 
 
 def _score(suspects: pd.DataFrame, sorts: Ints) -> Floats:
     """Higher for a likelier slip. `sorts` counts the linked tokens, and those with each of `NAMES`."""
-    share, code, usual = (suspects[name].to_numpy() for name in ("share", "code", "rival_code"))
+    share, sort, usual = (suspects[name].to_numpy() for name in ("share", "sort", "usual_sort"))
     unlinked = NAMES.index(UNLINKED)
     odds = SLIPS * share / (1 - share).clip(1e-7)
     odds /= np.sqrt(1 + suspects["precedents"].to_numpy()) * (1 + suspects["link_precedents"].to_numpy())
-    odds *= max(sorts[0], 1) / sorts[code.clip(-1) + 1]  # a sort of treatment that is rare is suspect
-    odds *= np.where(code == unlinked, OMITTED, 1) * np.where(usual > unlinked, NOT_ATTACHED, 1)
+    odds *= max(sorts[0], 1) / sorts[sort + 1]  # a sort of treatment that is rare is suspect
+    odds *= np.where(sort == unlinked, OMITTED, 1) * np.where(usual > unlinked, NOT_ATTACHED, 1)
     return np.asarray(odds / (1 + odds))
 
 
-def _distinct(ranked: pd.DataFrame, sides: list[Side]) -> Iterator[Any]:
+def _ranked(suspects: pd.DataFrame) -> Iterator[Any]:
+    """The rows by score, and then the later places of each habit. They are copied only as they are needed."""
+    order = np.argsort(-suspects["score"].to_numpy(), kind="stable")
+    late = suspects["habit"].to_numpy()[order]
+    habits = suspects[["layer", "side", "word"]].iloc[order[late]]
+    late[late.copy()] = habits.groupby(list(habits)).cumcount() >= MAX_OF_A_HABIT
+    order = np.concatenate([order[~late], order[late]])
+    for start in range(0, len(order), 1_000):
+        yield from suspects.iloc[order[start : start + 1_000]].itertuples()
+
+
+def _distinct(ranked: Iterator[Any], sides: list[Side]) -> Iterator[Any]:
     """The suspects, less those that are only the other end of a link that was reported before."""
     seen: set[tuple[int, int, int]] = set()
-    each: Any
-    for each in ranked.itertuples():
+    for each in ranked:
         if (each.layer, each.side, each.token) in seen:
             continue
         side, opposite = sides[each.side], sides[1 - each.side]
         ends = side.indexes[each.layer].partners_of(each.token).tolist()
-        if each.rival_code < 0:
+        if each.usual_sort < 0:
             usual = side.other.ids[side.indexes[each.rival_layer].partners_of(each.rival)]
             start, stop = opposite.text.offsets[side.own.pair[each.token] :][:2]
             ends += (start + np.flatnonzero(np.isin(side.other.ids[start:stop], usual))).tolist()
