@@ -157,6 +157,6 @@ class Comparison:
         """The pairs that have a score, in corpus order; only those among `shown`, if it is given."""
         scored = self._tallies[:, _PAIRS].any(axis=0)
         pairs = np.flatnonzero(scored if shown is None else scored & shown)
-        everything = len(pairs) == len(scored)
+        everything = len(pairs) == scored.size
         before, after = self._tallies.copy() if everything else self._tallies.take(pairs, axis=2)
         return Paired(pairs, before, after, self._length[pairs], self._gold_visible[pairs])

@@ -76,7 +76,7 @@ class Editor(Screen):
         self.inbox = Inbox(self)
         self.answering = False
         """Whether requests from the browser are being carried out. One scene follows them all."""
-        self._serial, self._assigning = 0, False
+        self._serial, self._assigning, self._showing = 0, False, False
         self._pushed_at, self._nudged = math.inf, True  # until a view speaks
         self._mirrored: Alignment | None = None
         self._focus: tuple[int, int, Cell] | None = None
@@ -114,13 +114,18 @@ class Editor(Screen):
         state = self.corpus[self.layer].state(pair)
         return self.start.proposal(pair) if state.status is Status.ABSENT else state
 
-    def show(self, pair: int, cell: Cell | None = None) -> None:
-        """Open a pair, with the cursor on a link or a token."""
+    def show(self, pair: int, cell: Cell | None = None, *, among: Any = None) -> None:
+        """Open a pair, with the cursor on a link or a token. `among` sets `pairs` in the same step."""
         with self.corpus.lock:
-            self._focus = cell and (self._serial, int(pair), cell)
-            if self.pair == pair:
-                self._changed()
-            self.pair = pair
+            self._showing = True
+            try:
+                self._focus = cell and (self._serial, int(pair), cell)
+                self.pair = pair
+                if among is not None and among is not self.pairs:
+                    self.pairs = among
+            finally:
+                self._showing = False
+            self._changed()
 
     @property
     def gold_shown(self) -> Bools:
@@ -221,7 +226,7 @@ class Editor(Screen):
         if not self._assigning:
             self._mirrored = self.current(self.pair)
             self.alignment = self._mirrored
-        if self.answering:
+        if self.answering or self._showing:
             return
         if time.monotonic() - self._pushed_at > PUSH_INTERVAL:
             self._push({})

@@ -34,7 +34,7 @@ def pair_numbers(pairs: Any, size: int) -> Ints:
         )
     numbers, places, first = numbers.astype(np.int64), np.arange(len(numbers)), np.full(size, len(numbers))
     np.minimum.at(first, numbers, places)
-    return numbers[first[numbers] == places]
+    return np.compress(first[numbers] == places, numbers)
 
 
 def _containing(text: Text, needle: str) -> Bools:

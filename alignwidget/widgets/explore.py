@@ -87,12 +87,15 @@ class Explorer(ChartHost):
         """Open a row of the result, by position, as a click on it does."""
         if "result" not in self._tables:
             raise InputError("this screen shows a chart, which has no table of rows")
-        table = self._tables["result"]
         with self.corpus.lock:
-            table.open = range(len(table.frame))[row]
-            table.turn_to(int((table.order == table.open).argmax()))
-            self._open_rows(table.frame.iloc[[row]])
+            self._open_row(row)
         self.send({"type": "changed"})
+
+    def _open_row(self, row: int) -> None:
+        table = self._tables["result"]
+        table.open = range(len(table.frame))[row]
+        table.turn_to(int((table.order == table.open).argmax()))
+        self._open_rows(table.frame.iloc[[row]])
 
     @cached_property
     def _marks(self) -> Marks | None:
@@ -133,9 +136,9 @@ class Explorer(ChartHost):
         listed = result.pairs if result and by_row and "pair" in result.frame else table.pairs
         editor, self._moving = self._editor(), True
         try:
-            editor.show(pair, None if i < 0 and j < 0 else (None if i < 0 else i, None if j < 0 else j))
-            if editor.pairs is not listed:
-                editor.pairs = listed
+            editor.show(
+                pair, None if i < 0 and j < 0 else (None if i < 0 else i, None if j < 0 else j), among=listed
+            )
         finally:
             self._moving = False
         self.editor = editor
@@ -179,7 +182,7 @@ class Explorer(ChartHost):
         table = self._tables.get(message.get("table", ""))
         match message:
             case {"type": "open", "table": "result", "row": int(row)}:
-                self.show(row)
+                self._open_row(row)
             case {"type": "open", "row": int(row)} if table:
                 self._open_place(row)
             case {"type": "page", "offset": int(offset)} if table:

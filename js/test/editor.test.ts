@@ -240,6 +240,17 @@ describe("the conversation with Python", () => {
     expect(page.c.marks.get(cell(1, 1)).origin).toBe("confirmed");
   });
 
+  test("a pin that the disk refuses is tried again after a pause, and not in a tight loop", async () => {
+    const { session, wire, scene } = open();
+    session.ask({ op: "pin" });
+    await null;
+    const { client, batch } = wire.sent[0];
+    wire.deliver({ type: "scene", scene, client, batch, settled: {}, failure: "full" });
+    expect(wire.sent.length).toBe(1);
+    vi.advanceTimersByTime(3000);
+    expect(wire.sent[1].requests.map(({ op }) => op)).toEqual(["pin"]);
+  });
+
   test("no message is larger than a Jupyter server takes", async () => {
     const words = Array(500).fill("w");
     const { c, session, wire, links } = open({ source: words, target: words });

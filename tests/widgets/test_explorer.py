@@ -42,6 +42,17 @@ def test_the_editors_next_pair_goes_through_a_rows_places():
     assert state["result"]["columns"] == []  # the arrays stay in Python
 
 
+def test_a_click_on_a_row_is_answered_once_by_the_table_and_once_by_the_matrix():
+    screen = aw.explore(scored_corpus(8), pd.DataFrame({"pairs": [[5, 2], [3, 1]]}), "gold")
+    browser, scenes = Browser(screen), []
+    screen.editor.send = scenes.append
+    screen.editor._handle_custom_msg({"type": "sync", "client": "", "batch": 0, "requests": []}, [])
+    screen.editor._pushed_at = 0  # as if long ago
+    browser.ask("open", table="result", row=1)
+    assert [each["type"] for each in browser.messages[1:] + scenes[1:]] == ["state", "scene"]
+    assert (scenes[-1]["scene"]["pair"], scenes[-1]["scene"]["leads"]["next"]) == (3, 1)
+
+
 def test_sorting_and_paging_send_one_page_and_keep_rows_apart():
     corpus = scored_corpus(300)
     frame = corpus.scores(layers="prealignment")

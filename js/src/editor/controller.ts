@@ -216,7 +216,7 @@ export class Controller extends Viewpoint {
       this.reveal(left[0] ?? this.cursor);
       const otherwise = scheme.complete ? "" : "; Enter again leaves them";
       this.say(
-        `${count(left.length, "word")} still unreviewed. F marks the rest as not translated${otherwise}.`,
+        `${count(left.length, "word")} still unreviewed. ${this.letters ? "Esc, then F," : "F"} marks the rest as not translated${otherwise}.`,
       );
       return;
     }

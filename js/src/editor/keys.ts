@@ -55,16 +55,6 @@ const lettering = (c: Controller) => c.letters;
 export const SECTIONS: Record<string, Binding[]> = {
   Letters: [
     {
-      keys: ["/"],
-      help: "give each target word a letter, and link by typing it; or stop",
-      when: (c) => c.letters || !c.scene.locked,
-      run: (c) => {
-        c.letters = !c.letters;
-        c.view = "matrix";
-        if (c.letters) c.say("Type a target word's letter to link it. Shift stays in the row.");
-      },
-    },
-    {
       keys: [...LETTERS],
       shown: "A–Z",
       help: "link or unlink that target word, and go down a row",
@@ -118,6 +108,16 @@ export const SECTIONS: Record<string, Binding[]> = {
       run: (c) => {
         if (!c.selected.every((at) => c.marks.has(at))) c.toggle();
         c.move(1, 1);
+      },
+    },
+    {
+      keys: ["/"],
+      help: "give each target word a letter, and link by typing it; or stop",
+      when: (c) => c.letters || !c.scene.locked,
+      run: (c) => {
+        c.letters = !c.letters;
+        c.view = "matrix";
+        if (c.letters) c.say("Type a target word's letter to link it. Shift stays in the row.");
       },
     },
     { keys: ["G"], help: "link, and complete the group", run: (c) => c.toggle("complete") },

@@ -50,6 +50,7 @@ export class Session {
     .reduce((s, n) => s + n.toString(36), "");
   private count = 0;
   private batch = 0;
+  private sent = new Set<Request>();
   private waiting = false;
   private stale = false;
   private tries = 0;
@@ -223,6 +224,7 @@ export class Session {
     const first = batchOf(this.queue);
     const others = this.failure ? this.queue.slice(first.length).filter((r) => !isWrite(r)) : [];
     const requests = [...first, ...others];
+    this.sent = new Set(requests);
     this.later(PATIENCE_MS * Math.min(2 ** this.tries++, 5), () => {
       this.offline = true;
       this.transmit();
@@ -274,7 +276,8 @@ export class Session {
   }
 
   private settle(reply: Reply, scene: Scene): void {
-    const more = this.queue.some((request) => !isWrite(request) && !(request.id in reply.settled));
+    // What was sent and is still unsettled has met a failing disk, and is tried again only after a pause.
+    const more = this.queue.some((request) => !isWrite(request) && !this.sent.has(request));
     this.queue = this.queue.filter((request) => {
       const reason = reply.settled[request.id];
       if (reason === undefined) return true;

@@ -2,7 +2,7 @@
 import { useLayoutEffect, useRef } from "preact/hooks";
 import { column, row } from "../annotation";
 import type { Controller } from "../controller";
-import { SECTIONS } from "../keys";
+import { binding, SECTIONS } from "../keys";
 import type { Panel, Side } from "../viewpoint";
 import type { Span } from "../wire";
 import { PairList } from "./pair-list";
@@ -26,23 +26,27 @@ function Help({ c }: Props) {
   const sections = Object.entries(SECTIONS).map(
     ([title, bindings]): [string, [string, string][]] => [
       title,
-      bindings.filter((b) => b.when?.(c) ?? true).map((b) => [b.shown ?? b.keys.join(" "), b.help]),
+      bindings
+        .filter((b) => b.keys.some((key) => binding(c, key, true) === b))
+        .map((b) => [b.shown ?? b.keys.join(" "), b.help]),
     ],
   );
   sections.at(-1)?.[1].push(["Esc", "close, deselect, then leave the editor"]);
   return (
     <div class="aw-help">
-      {[["Mouse", MOUSE] as const, ...sections].map(([title, lines]) => (
-        <section key={title}>
-          <b>{title}</b>
-          {lines.map(([keys, help]) => (
-            <div key={keys}>
-              <kbd>{keys}</kbd>
-              <span>{help}</span>
-            </div>
-          ))}
-        </section>
-      ))}
+      {[["Mouse", MOUSE] as const, ...sections.filter(([, lines]) => lines.length)].map(
+        ([title, lines]) => (
+          <section key={title}>
+            <b>{title}</b>
+            {lines.map(([keys, help]) => (
+              <div key={keys}>
+                <kbd>{keys}</kbd>
+                <span>{help}</span>
+              </div>
+            ))}
+          </section>
+        ),
+      )}
     </div>
   );
 }
