@@ -20,7 +20,7 @@ COMMANDS = {
     "convert": "Convert alignments from one format to another.",
     "review": "Open the review screen on a project file.",
     "merge": "Merge several annotators' project files into one.",
-    "lesson": "Publish a lesson for Binder, or grade returned work.",
+    "lesson": "Open a lesson, publish it for Binder, or grade returned work.",
     "kvec": "Find a lexicon in two documents with no sentence alignment.",
 }
 

@@ -4,6 +4,8 @@ import sys
 import warnings
 from os import PathLike
 
+from . import progress
+
 
 class InputError(ValueError):
     """A file or a value cannot be used. The message gives the place, the cause and the remedy."""
@@ -33,4 +35,5 @@ def notify(message: str) -> None:
     level, frame = 2, sys._getframe(1)
     while frame.f_back and frame.f_globals.get("__name__", "").startswith("alignwidget."):
         level, frame = level + 1, frame.f_back
+    progress.clear()
     warnings.warn(message, Notice, stacklevel=level)

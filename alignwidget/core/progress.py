@@ -4,6 +4,7 @@ import threading
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
+from functools import cache
 from typing import TYPE_CHECKING, Any, TypeVar
 
 if TYPE_CHECKING:
@@ -25,11 +26,27 @@ def quiet(on: bool = True) -> Iterator[None]:
         _QUIET.reset(token)
 
 
-def bar(what: str, total: int | None = None, *, unit: str = "steps", shown: bool = True) -> "tqdm[Any]":
-    """A bar to use in a `with` block, and to move with `update(n)`."""
+@cache
+def _bar_class() -> "type[tqdm[Any]]":
     from tqdm import tqdm
 
-    made = tqdm(
+    # Without tqdm's own lock, a semaphore that an interrupt would leak, and without its watching thread.
+    return type("Bar", (tqdm,), {"_lock": threading.RLock(), "monitor_interval": 0})
+
+
+def _showing(bars: "list[tqdm[Any]]") -> "list[tqdm[Any]]":
+    return [each for each in bars if not each.disable and each.format_dict["elapsed"] > _DELAY]
+
+
+def clear() -> None:
+    """Wipe the line, so that a message can take it."""
+    for shown in _showing(_JOB.get() or []):
+        shown.clear()
+
+
+def bar(what: str, total: int | None = None, *, unit: str = "steps", shown: bool = True) -> "tqdm[Any]":
+    """A bar to use in a `with` block, and to move with `update(n)`."""
+    made = _bar_class()(
         desc=what,
         total=total,
         unit=f" {unit}",
@@ -56,9 +73,7 @@ def working(what: str) -> Iterator[None]:
 
     def tick() -> None:
         while not done.wait(_DELAY / 4):
-            for shown in [each for each in bars if not each.disable and each.format_dict["elapsed"] > _DELAY][
-                -1:
-            ]:
+            for shown in _showing(bars)[-1:]:
                 shown.update(0)
 
     clock = threading.Thread(target=tick, daemon=True)

@@ -4,6 +4,7 @@ import time
 import pytest
 
 from alignwidget.core import progress
+from alignwidget.core.errors import Notice, notify
 
 
 @pytest.fixture(autouse=True)
@@ -26,6 +27,13 @@ def test_a_job_shows_its_clock_then_its_bar_and_then_its_clock_again(capsys):
             assert "0/1" in wait_for("Step", capsys)
         assert "Inner" not in (seen := wait_for("Outer", capsys))
         assert "Outer" in seen
+
+
+def test_a_notice_gets_a_clean_line(capsys):
+    with progress.working("Job"), pytest.warns(Notice):
+        wait_for("Job", capsys)
+        notify("read as one-based")
+        assert " " * len("Job [00:00]") + "\r" in capsys.readouterr().err
 
 
 def test_an_interrupted_job_stops_its_clock():
