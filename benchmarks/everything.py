@@ -1,11 +1,12 @@
-"""Time every public function and command at 200, 20,000 and 200,000 pairs, with peak memory.
+"""Time every public function, command and screen at 200, 20,000 and 200,000 pairs, with peak memory.
 
     python benchmarks/everything.py [--sizes N ...] [--csv FILE] [WORD ...]
 
 The text is NTREX Arabic-English news, on which nothing was tuned. It is repeated to size, and each copy
 renames a few of its words so that the vocabulary keeps growing. The aligner's links, with noise, stand in
 for gold and annotators: the times are real, and scores would mean nothing. Give words to run only the rows
-that hold one. Each job runs in a fork, so this needs Linux or macOS.
+that hold one, or `browser` for only the screens in Chromium, which browser.py times at the end. Each job runs
+in a fork, so this needs Linux or macOS.
 
 Beside seconds and megabytes, `silent` is the longest time without a sign of progress on standard error, and
 `deaf` the longest time for which Ctrl+C would have had to wait.
@@ -142,32 +143,46 @@ def untimed(rows):
     return sorted({name for name, each in public.items() if callable(each)} - errors - named)
 
 
+def in_python(sizes, words, csv):
+    """Print the rows as they come, and then the slowest first. Returns whether any failed."""
+    print("  pairs    time      peak silent deaf  job")
+    with tempfile.TemporaryDirectory() as scratch:
+        results, failed = Path(scratch, "rows.csv"), 0
+        for size in sizes:
+            with tempfile.TemporaryDirectory() as folder, chdir(folder):
+                measure(partial(prepare, size))
+                # A fork for each subject too, so that none inherits another's imports and memory.
+                for subject in [each for each in SUBJECTS if each in words] or SUBJECTS:
+                    failed |= os.waitpid(in_fork(partial(run_subject, subject, size, words, results)), 0)[1]
+        rows = pd.read_csv(results)
+    if csv:
+        rows.round(3).to_csv(csv, index=False)
+    table = rows.pivot_table(["s", "MB"], "job", "pairs", sort=False)
+    print(table.sort_values(("s", rows.pairs.max()), ascending=False).round(2).to_string())
+    if not words:
+        print("Not timed:", ", ".join(untimed(rows.job)) or "nothing", flush=True)
+    return bool(failed) or rows.s.isna().any()
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("words", nargs="*")
     parser.add_argument("--sizes", type=int, nargs="+", default=[200, 20_000, 200_000])
-    parser.add_argument("--csv", type=Path, help="Also write every row to this file.")
+    parser.add_argument(
+        "--csv", type=Path, help="Also write the rows of functions and commands to this file."
+    )
     options = parser.parse_args()
     warnings.simplefilter("ignore")
-    print("  pairs    time      peak silent deaf  job")
-    with tempfile.TemporaryDirectory() as scratch:
-        results, failed = Path(scratch, "rows.csv"), 0
-        for size in options.sizes:
-            with tempfile.TemporaryDirectory() as folder, chdir(folder):
-                measure(partial(prepare, size))
-                # A fork for each subject too, so that none inherits another's imports and memory.
-                for subject in [each for each in SUBJECTS if each in options.words] or SUBJECTS:
-                    failed |= os.waitpid(
-                        in_fork(partial(run_subject, subject, size, options.words, results)), 0
-                    )[1]
-        rows = pd.read_csv(results)
-    if options.csv:
-        rows.round(3).to_csv(options.csv, index=False)
-    table = rows.pivot_table(["s", "MB"], "job", "pairs", sort=False)
-    print(table.sort_values(("s", max(options.sizes)), ascending=False).round(2).to_string())
-    if not options.words:
-        print("Not timed:", ", ".join(untimed(rows.job)) or "nothing")
-    if failed or rows.s.isna().any():
+    failed = options.words != ["browser"] and in_python(options.sizes, options.words, options.csv)
+    if not options.words or "browser" in options.words:
+        screens = [
+            sys.executable,
+            Path(__file__).with_name("browser.py"),
+            "--sizes",
+            *map(str, options.sizes),
+        ]
+        failed |= subprocess.call(screens) != 0
+    if failed:
         sys.exit("Some jobs failed.")
 
 
