@@ -176,7 +176,8 @@ def connect(scheduler: Any = None, threads: int | None = None) -> Iterator[Worke
             try:
                 client = Client(scheduler, set_as_default=False)  # type: ignore[no-untyped-call]
             except (OSError, TypeError, ValueError) as error:
-                raise InputError(f"cannot reach a Dask scheduler at {scheduler}: {error}") from error
+                cause = f"cannot reach a Dask scheduler at {scheduler}, or its version of Dask is another"
+                raise InputError(f"{cause}: {error}") from error
             scheduler = stack.enter_context(client)
         if scheduler is not None and not scheduler.nthreads():
             print("The Dask cluster has no workers yet. Waiting for one.", file=sys.stderr)

@@ -132,12 +132,16 @@ def test_a_round_looks_ahead_from_the_pair_in_hand(corpus, monkeypatch):
         assert loop.apply(loop.step(near=57).result()) == [15, 16, 57, 58, 59]
 
 
-def test_the_most_informative_pair_is_an_unopened_one_in_most_doubt():
-    corpus = aw.Corpus(["a b"] * 4, ["x y"] * 4)
-    table = LinkTable.build(4, range(4), 0, 0, probability=[0.99, 0.5, 0.6, 0.9], status=Status.PROPOSED)
-    corpus["prealignment"] = decode(corpus, table)
+def test_informative_pairs_cover_the_words_that_are_doubted_most_often():
+    words = ["sure", "often", "often", "often", "twice", "twice", "once"]
+    corpus = aw.Corpus(words, words)
+    probability = [1, 0.6, 0.6, 0.6, 0.6, 0.6, 0.5]
+    corpus["prealignment"] = decode(
+        corpus, LinkTable.build(7, range(7), 0, 0, probability=probability, status=Status.PROPOSED)
+    )
     with LearningLoop(corpus) as loop:
-        assert loop.informative(2, opened=[1]) == [2, 3]
+        assert loop.informative(9, opened=[1]) == [2, 4, 3, 6, 5]
+        assert loop.informative(opened=range(7)) == []
 
 
 def test_pairs_without_a_prealignment_stay_blank_and_are_not_held_out(corpus):
