@@ -70,9 +70,12 @@ def lessons(corpus):
 
     nearly = work.replace(attempts=work.attempts[:-1])
     yield "widgets.LessonScreen: open and resume", partial(resumed, lesson, nearly)
-    screen = resumed(lesson, nearly)
-    yield "widgets.LessonScreen: check the last pair", partial(press, screen, "submit")
-    yield "widgets.LessonScreen: results", partial(press, screen, "results")
+    # Each row opens its own screen: one starts a thread, and forking beside that can hang.
+    for action in ("submit", "results"):
+        yield (
+            f"widgets.LessonScreen: the same, then {action}",
+            lambda a=action: press(resumed(lesson, nearly), a),
+        )
 
 
 def studies(corpus):
