@@ -114,7 +114,8 @@ class Panels:
         # The ring is the larger, so that it still shows around a square that has not moved.
         size = alt.ExprRef(f"pow(clamp({self._column} * 0.6, 4, 8) * {(1.35, 0.8)[role]}, 2)")
         points = self._marks("point", field, size=size, strokeWidth=1.4, opacity=1)
-        label = json.dumps(f"{name} against {self.reference}")  # a quoted literal, whatever the names hold
+        # A quoted literal, whatever the names hold.
+        label = json.dumps(theme.drawable(f"{name} against {self.reference}"))
         return points.transform_calculate(layer=label).encode(
             y=self._y(field, format=".0%", tickCount=3).scale(
                 domain={"unionWith": [0.6, 1]}, nice=5, zero=False

@@ -52,6 +52,19 @@ CONFIG: dict[str, Any] = {
 }
 
 
+# vl-convert ends the whole process on a character that XML forbids. Each has a visible sign of its own.
+_SIGNS = {k: 0x2400 + k for k in range(32) if chr(k) not in "\t\n\r"} | {0xFFFE: 0xFFFD, 0xFFFF: 0xFFFD}
+
+
+def drawable(value: Any) -> Any:
+    """A text, or a specification, with a visible sign for each character that no picture can hold."""
+    if isinstance(value, str):
+        return value if value.isprintable() else value.translate(_SIGNS)
+    if isinstance(value, dict):
+        return {drawable(key): drawable(part) for key, part in value.items()}
+    return [drawable(part) for part in value] if isinstance(value, list) else value
+
+
 def styled(chart: ChartT) -> ChartT:
     """Any Altair chart in alignwidget's look, with no row limit, that shows itself without a network.
 

@@ -8,7 +8,7 @@ from typing import Any, cast
 import altair as alt
 import pandas as pd
 
-from .theme import CONFIG, DARK, ChartT
+from .theme import CONFIG, DARK, ChartT, drawable
 
 LEADS = ("pairs", "source_indices", "target_indices")
 """Columns of arrays that say which links stand behind a row. They stay in Python."""
@@ -70,7 +70,7 @@ class _Styled:
         # Altair has no row limit of a chart's own, so the shared one is lifted for this call.
         with _transformer_lock, alt.data_transformers.enable("default", max_rows=None):
             plain = super(_Styled, map_frames(self, _without_leads))
-            spec: dict[str, Any] = cast(Any, plain).to_dict(*args, **options)
+            spec: dict[str, Any] = drawable(cast(Any, plain).to_dict(*args, **options))
         if nested:
             return spec
         spec["config"] = alt.utils.update_nested(CONFIG, spec.get("config", {}), copy=True)

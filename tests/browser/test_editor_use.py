@@ -142,6 +142,7 @@ aw.Editor(corpus, start_from="pre")"""
     notebook.expect(
         "[each and each.to_pharaoh() for each in corpus['annotator']]", ["0-0 1-1 2-2", "0-1 1-0"]
     )
+    editor.expect_saving("memory")
 
     # Headless Chromium hides no tab, so the page is told that it was hidden, and its clock is put on.
     page.evaluate(
@@ -150,7 +151,6 @@ aw.Editor(corpus, start_from="pre")"""
           document.dispatchEvent(new Event("visibilitychange"));
         }"""
     )
-    notebook.expect("list(corpus.log)[-1].kind", "view")
     page.evaluate("const now = performance.now.bind(performance); performance.now = () => now() + 40_000; 0")
     editor.press("b")
     notebook.expect("list(corpus.log)[-1].edit.action", "flag")

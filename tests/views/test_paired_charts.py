@@ -108,6 +108,16 @@ def test_layer_names_stay_text_and_charts_combine():
     assert {"Precision", "Recall", f"{name} against gold"} <= {t.replace("&quot;", '"') for t in text}
 
 
+def test_a_control_character_is_drawn_as_its_sign_and_a_saved_page_fetches_nothing(tmp_path):
+    corpus = scored_corpus(5)
+    corpus["a\x01"] = corpus["annotator"]
+    chart = precision_chart(corpus, "a\x01", gold="gold")
+    assert "\\u0001" not in chart.to_json()  # first, as drawing it would end this process
+    assert "a␁ against gold" in drawn_text(chart)
+    chart.save(tmp_path / "chart.html")
+    assert "default-src 'none'" in (tmp_path / "chart.html").read_text(encoding="utf-8")
+
+
 def test_a_corpus_with_nothing_to_score_still_draws():
     corpus = aw.Corpus([], [])
     corpus["gold"] = corpus["annotator"] = []
