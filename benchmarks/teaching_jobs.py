@@ -7,6 +7,8 @@ A plan covers the corpus in files of 20 pairs. A study has 200, 1,000 and 10,000
 from functools import partial
 from pathlib import Path
 
+import numpy as np
+
 import alignwidget as aw
 from alignwidget.teaching import Lesson, Plan, Simulation, TimingStudy, Work, assign, class_report, grade
 
@@ -80,9 +82,10 @@ def lessons(corpus):
 
 def studies(corpus):
     share = partial(assign, annotators=PEOPLE, readings=2)
-    yield "teaching.assign", partial(share, corpus, files=len(corpus) // 20)
-    yield "teaching.Plan.start: with a copy of the corpus", lambda: share(corpus[:], files=10).start()
-    timed, fresh = (corpus[: max(len(corpus) // 40, 100)] for _ in range(2))
+    order = np.random.default_rng(0).permutation(len(corpus))  # the text repeats, and no two files may
+    yield "teaching.assign: with a copy of the corpus", lambda: share(corpus[order], files=len(corpus) // 20)
+    yield "teaching.Plan.start: with a copy of the corpus", lambda: share(corpus[order], files=10).start()
+    timed, fresh = (corpus[order[: max(len(corpus) // 40, 100)]] for _ in range(2))
     done, waiting = (share(each, files=len(each) // 20).start() for each in (timed, fresh))
     yield "teaching.Plan.of", lambda: Plan.of(timed).balance
     yield "teaching.Simulation.run", partial(Simulation().run, waiting)

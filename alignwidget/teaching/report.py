@@ -13,7 +13,7 @@ from alignwidget.core.corpus import Corpus
 from alignwidget.core.errors import InputError, notify
 from alignwidget.core.files import PathLike, as_path
 from alignwidget.core.marks import Link
-from alignwidget.core.progress import progress
+from alignwidget.core.progress import progress, working
 
 from .grading import Grade, check_gradable
 from .lesson import Lesson
@@ -73,6 +73,7 @@ class ClassReport:
         return table.sort_values("share", ascending=False, kind="stable", ignore_index=True)
 
     @cached_property
+    @working("Counting errors")
     def links(self) -> pd.DataFrame:
         """The links that trainees got wrong at their first try, the most common first.
 
@@ -108,6 +109,7 @@ class ClassReport:
         return pd.DataFrame(sorted(row for row in rows if row[2]), columns=["pair", "trainee", "comment"])
 
     @cached_property
+    @working("Collecting answers")
     def corpus(self) -> Corpus:
         """The lesson's pairs with a layer of first tries for each trainee, for `review` or `agreement`."""
         return self.lesson.to_corpus((name, each.first_answers()) for name, each in self._each())
