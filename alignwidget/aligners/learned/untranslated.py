@@ -59,7 +59,7 @@ def with_marks(layer: Layer, counts: Ints) -> Layer:
         )
         places = np.flatnonzero(probability >= _WORTH_IT)
         pair = rows_of(text.offsets)[places]
-        ends = {"source": NONE, "target": NONE, side: places - text.offsets[pair]}
+        ends: dict[str, Any] = {"source": NONE, "target": NONE, side: places - text.offsets[pair]}
         parts.append(np.broadcast_arrays(pair, ends["source"], ends["target"], probability[places]))
     table = layer.table
     parts.append((table.pair, table.source, table.target, table.probability))
