@@ -26,6 +26,10 @@ COMMANDS = [
 ]
 
 
+def lexicon():
+    return kvec(*(Path(side).read_text("utf-8") for side in SIDES))
+
+
 def loop_round(corpus):
     """A first round over 20 done pairs in a copy of the project file, with its proposals put in place."""
     copy = corpus[:]
@@ -59,7 +63,8 @@ def jobs(corpus):
     yield "aligners.decode", partial(decode, corpus, ours, optimize="f1")
     yield "aligners.decode: groups", partial(decode, corpus, ours, shape="groups")
     yield "aligners.symmetrize", partial(symmetrize, ours, corpus["gold"])
-    yield "aligners.kvec", lambda: kvec(*(Path(side).read_text("utf-8") for side in SIDES)).dots(100)
+    yield "aligners.kvec", lambda: lexicon().dots(100)
+    yield "views.dot_plot: with kvec", lambda: aw.views.dot_plot(lexicon()).to_dict()
     yield "aligners.StatisticalModel.train", partial(StatisticalModel.train, corpus)
     yield "aligners.StatisticalModel.train_further", lambda: model().train_further(corpus)
     yield "aligners.StatisticalModel.load", model

@@ -25,6 +25,7 @@ import warnings
 from contextlib import chdir
 from functools import partial
 from importlib import import_module
+from itertools import product
 from mmap import mmap
 from pathlib import Path
 
@@ -62,9 +63,11 @@ def prepare(size):
 
 
 def jobs(subject):
-    module = import_module(subject)
-    yield from ((name, job) for name, job in module.jobs(aw.open("a.alignwidget")) if "peer" not in name)
-    for command in getattr(module, "COMMANDS", ()):
+    return (row for row in import_module(subject).jobs(aw.open("a.alignwidget")) if "peer" not in row[0])
+
+
+def commands(subject):
+    for command in getattr(import_module(subject), "COMMANDS", ()):
         line = [sys.executable, "-m", "alignwidget", *command.split()]
         yield f"alignwidget {command}", partial(subprocess.run, line, check=True, stdout=subprocess.DEVNULL)
 
@@ -122,8 +125,8 @@ def measure(job):
     }
 
 
-def run_subject(subject, size, words, results):
-    for name, job in jobs(subject):
+def run_subject(rows, subject, size, words, results):
+    for name, job in rows(subject):
         if not words or any(word in f"{subject} {name}" for word in words):
             before = psutil.Process().memory_info().rss / 1e6
             row = {"job": name, "pairs": size, "MB before": before} | measure(job)
@@ -152,8 +155,11 @@ def in_python(sizes, words, csv):
             with tempfile.TemporaryDirectory() as folder, chdir(folder):
                 measure(partial(prepare, size))
                 # A fork for each subject too, so that none inherits another's imports and memory.
-                for subject in [each for each in SUBJECTS if each in words] or SUBJECTS:
-                    failed |= os.waitpid(in_fork(partial(run_subject, subject, size, words, results)), 0)[1]
+                subjects = [each for each in SUBJECTS if each in words] or SUBJECTS
+                for subject, kind in product(subjects, (jobs, commands)):
+                    failed |= os.waitpid(
+                        in_fork(partial(run_subject, kind, subject, size, words, results)), 0
+                    )[1]
         rows = pd.read_csv(results)
     if csv:
         rows.round(3).to_csv(csv, index=False)

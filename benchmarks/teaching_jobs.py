@@ -56,7 +56,7 @@ def lessons(corpus):
     yield "teaching.publish", partial(aw.teaching.publish, lesson, "site", repository="o/n", overwrite=True)
     yield "teaching.Simulation.take", partial(Simulation().take, lesson, "Trainee")
     yield "teaching.Work.load", partial(Work.load, "returned/0.json", lesson)
-    yield "teaching.grade", lambda: grade(lesson, work).ready
+    yield "teaching.grade, Grade", lambda: grade(lesson, work).ready
 
     def report():
         return class_report(lesson, "returned")
@@ -91,7 +91,7 @@ def studies(corpus):
     yield "teaching.Simulation.run", partial(Simulation().run, waiting)
     Simulation().run(done)
     yield "analysis.effort_table", partial(aw.analysis.effort_table, timed, gold="gold")
-    yield "teaching.TimingStudy.from_corpus", lambda: repr(TimingStudy.from_corpus(timed))
+    yield "teaching.TimingStudy.from_corpus: each Estimate", lambda: repr(TimingStudy.from_corpus(timed))
     study = TimingStudy.from_corpus(timed)
     study.readings.to_csv("timings.csv", index=False)
     yield "teaching.TimingStudy.from_table", lambda: repr(TimingStudy.from_table("timings.csv"))

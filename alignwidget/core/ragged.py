@@ -28,6 +28,11 @@ def gather(offsets: Ints, rows: Ints) -> tuple[Ints, Ints]:
     return new, np.repeat(starts - new[:-1], lengths) + np.arange(new[-1])
 
 
+def is_everything(rows: Ints, n_rows: int) -> bool:
+    """Whether these are all the rows, in order."""
+    return len(rows) == n_rows and np.array_equal(rows, np.arange(n_rows))
+
+
 def find(needles: NDArray[Any], haystack: NDArray[Any]) -> Ints:
     """The position of each needle in a sorted haystack, or -1."""
     if not len(haystack):

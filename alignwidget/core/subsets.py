@@ -6,6 +6,7 @@ from typing import Any
 from .corpus import Corpus
 from .events import Part, Replaced
 from .layer import Layer
+from .progress import working
 from .ragged import Ints
 from .table import LinkTable
 from .text import Text
@@ -21,6 +22,7 @@ def from_parts(source: Text, target: Text, parts: Mapping[tuple[Part, str], Any]
     return corpus
 
 
+@working("Copying pairs")
 def take(corpus: Corpus, pairs: Ints) -> Corpus:
     """The chosen pairs, renumbered from 0."""
     part = Corpus(corpus.source.take(pairs), corpus.target.take(pairs), scheme=corpus.scheme)
@@ -33,6 +35,7 @@ def take(corpus: Corpus, pairs: Ints) -> Corpus:
     return part
 
 
+@working("Joining corpora")
 def concatenate(first: Corpus, second: Corpus) -> Corpus:
     """One corpus after the other. Where only one has a layer, the other's pairs are absent from it."""
     both = Corpus(first.source + second.source, first.target + second.target, scheme=first.scheme)

@@ -11,7 +11,7 @@ from numpy.typing import ArrayLike
 
 from .errors import InputError
 from .marks import Cell, Mark, Origin, Status, cell_order
-from .ragged import Bools, Floats, Ints, find, freeze, gather, offsets_of, rows_of
+from .ragged import Bools, Floats, Ints, find, freeze, gather, is_everything, offsets_of, rows_of
 from .tokens import MAX_TOKENS
 
 if TYPE_CHECKING:
@@ -191,6 +191,8 @@ class LinkTable:
 
     def take(self, pairs: Ints) -> "LinkTable":
         """The chosen pairs, renumbered from 0."""
+        if is_everything(pairs, self.n_pairs):
+            return self
         offsets, rows = gather(self.offsets, pairs)
         return replace(self, offsets=offsets, status=self.status[pairs], **self._columns(rows))
 

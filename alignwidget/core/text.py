@@ -12,7 +12,7 @@ from typing import Protocol, Self
 import numpy as np
 
 from .errors import InputError
-from .ragged import Ints, freeze, gather, offsets_of
+from .ragged import Ints, freeze, gather, is_everything, offsets_of
 from .tokens import Sentence, check_tokens, split_tokens
 
 
@@ -58,9 +58,15 @@ class Text:
 
     def take(self, rows: Ints) -> "Text":
         """The chosen sentences, with only the words that they use."""
-        offsets, at = gather(self.offsets, rows)
-        ids = self.ids[at]
-        used = np.bincount(ids, minlength=len(self.vocabulary)) > 0
+        if is_everything(rows, len(self)):
+            offsets, ids = self.offsets, self.ids
+        else:
+            offsets, at = gather(self.offsets, rows)
+            ids = self.ids[at]
+        used = np.zeros(len(self.vocabulary), bool)
+        used[ids] = True
+        if used.all():
+            return self if ids is self.ids else Text(self.vocabulary, ids, offsets)
         vocabulary = [self.vocabulary[word] for word in np.flatnonzero(used).tolist()]
         return Text(vocabulary, (np.cumsum(used, dtype=np.int32) - 1)[ids], offsets)
 

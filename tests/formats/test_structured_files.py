@@ -162,6 +162,13 @@ def test_a_record_across_verses_joins_them_into_one_pair(file, tables):
     assert corpus.metadata["id"] == ("40001001+40001002", "40001003")
 
 
+@pytest.mark.parametrize("ending", ["", "\t", "\t\t\t", "\t \r"])
+def test_a_token_table_may_have_short_rows_stray_tabs_and_empty_lines(file, ending):
+    table = file("t.tsv", f"\nid\ttext\tpos\n1.1\tNA{ending}\n\n1.2 \t b{ending}\n")
+    corpus = aw.read(file("x.json", burrito({"source": ["1.2"], "target": ["1.1"]})), tokens=(table, table))
+    assert list(corpus["gold"]) == [aw.Alignment("NA b", "NA b", "1-0")]
+
+
 def test_a_first_version_burrito_still_opens(file):
     ours = {"version": 1, "sentences": ["1", "2"], "status": {"2": "rejected"}, "sourceTags": {"1.1": "GLU"}}
     record = {"source": ["1.1"], "target": ["1.1"], "meta": {"possible": True, "linkType": "COR"}}

@@ -85,7 +85,7 @@ class Document:
         file = self.file
         text = file.text()
         try:
-            top = json.loads(text)
+            top = json.loads(text, object_hook=lambda each: each)  # a call into Python lets Ctrl+C through
         except json.JSONDecodeError as error:
             near = quote(text[max(error.pos - 20, 0) : error.pos + 20])
             raise file.error(

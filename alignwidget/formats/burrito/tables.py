@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from io import BytesIO
+from itertools import compress, repeat
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -19,13 +20,16 @@ from .. import csv_table
 from ..disk import File, plain_name
 from ..messages import quote
 from ..sentences import BATCH
-from .tokens import SIDES, Ids, Tokens, all_bare, sentence_of, words_of
+from .tokens import SIDES, Ids, Tokens, bare, sentence_of, words_of
 
 if TYPE_CHECKING:
     import pandas as pd
 
 BLANK = "_"
 """Stands for an empty cell, as in CoNLL: a token or a label cannot be empty."""
+
+Columns = dict[str, tuple[list[str], Ints]]
+"""For each column, its different values and the code of each cell."""
 
 _COLUMNS = {"identifier": "id", "xml:id": "id"} | {n: n for n in ("id", "text", "sentence", "source_verse")}
 _UNFIT = re.compile(r"[\t\n\r]|^ | $")
@@ -38,15 +42,12 @@ def table_paths(path: Path) -> list[Path]:
 
 def _column(cells: "pd.Series[str]") -> tuple[list[str], Ints]:
     """The different values of a column, without outer spaces, and the code of each cell."""
-    codes, values = cells.factorize()
-    words = [str(word).strip(" ") for word in values.tolist()]
-    if words == values.tolist():
-        return words, codes
+    words = [str(word).strip(" ") for word in cells.cat.categories.tolist()]
     merged = {word: code for code, word in enumerate(dict.fromkeys(words))}
-    return list(merged), np.array([merged[word] for word in words])[codes]
+    return list(merged), np.array([merged[word] for word in words], np.int32)[cells.cat.codes]
 
 
-def _cells(file: File) -> tuple[dict[str, tuple[list[str], Ints]], Ints]:
+def _cells(file: File) -> tuple[Columns, Ints]:
     """The columns of a table, and the line of each row."""
     import pandas as pd
 
@@ -72,40 +73,56 @@ def _cells(file: File) -> tuple[dict[str, tuple[list[str], Ints]], Ints]:
         skiprows=start - 1,
         usecols=range(len(header)),
         index_col=False,
-        dtype=object,
+        header=0,  # which makes every row as wide, however few cells it has
+        names=range(len(header)),
+        dtype={k: "object" if name == "id" else "category" for k, name in enumerate(header)},
         na_filter=False,
         skip_blank_lines=False,
     )
-    columns = {name: _column(frame.iloc[:, header.index(name)]) for name in names}
-    filled = np.zeros(len(frame), bool)
+    ids = list(map(str.strip, frame[header.index("id")].tolist(), repeat(" ")))
+    columns = {name: _column(frame[header.index(name)]) for name in names[1:]}
+    filled = np.fromiter(map(bool, map(str.strip, ids)), bool, len(ids))
     for words, codes in columns.values():
-        filled |= np.fromiter(map(bool, map(str.strip, words)), bool, len(words))[codes]
-    lines = start + 1 + np.flatnonzero(filled)
-    return {name: (words, codes[filled]) for name, (words, codes) in columns.items()}, lines
+        filled |= np.array([bool(word.strip()) for word in words], bool)[codes]
+    columns = {name: (words, codes[filled]) for name, (words, codes) in columns.items()}
+    columns["id"] = list(compress(ids, filled.tolist())), np.arange(filled.sum())
+    return {name: columns[name] for name in names}, start + 1 + np.flatnonzero(filled)
+
+
+def _sentences(file: File, columns: Columns, lines: Ints) -> tuple[list[str], Ints]:
+    """The sentences in order of appearance, and each token's: from a column, or else from its id."""
+    import pandas as pd
+
+    names, known, homes = columns["id"][0], dict[str, int](), np.full(len(lines), -1)
+    for words, codes in (columns[name] for name in ("source_verse", "sentence") if name in columns):
+        stated = np.array([known.setdefault(word, len(known)) if word else -1 for word in words], np.int64)[
+            codes
+        ]
+        homes = np.where(stated < 0, homes, stated)
+    for row in np.flatnonzero(homes < 0).tolist():
+        if (sentence := sentence_of(names[row])) is None:
+            cause = f"the id {quote(names[row])} is neither BBCCCVVVWWW nor sentence.word"
+            raise file.error(
+                f"{cause}. Add a column named sentence, to say where it belongs.", int(lines[row])
+            )
+        homes[row] = known.setdefault(sentence, len(known))
+    homes, used = pd.factorize(homes)
+    return list(map(list(known).__getitem__, used.tolist())), homes
 
 
 def read_table(file: File) -> Tokens:
-    import pandas as pd
-
     columns, lines = _cells(file)
-    names = np.array(columns["id"][0], object)[columns["id"][1]]
-    homes = np.full(len(names), "", object)
-    for words, codes in (columns[name] for name in ("source_verse", "sentence") if name in columns):
-        homes = np.where(np.array(list(map(bool, words)), bool)[codes], np.array(words, object)[codes], homes)
-    unstated = homes == ""
-    homes[unstated] = list(map(sentence_of, names[unstated]))
-    sentence, sentences = pd.factorize(homes)
-    for row in np.flatnonzero(sentence < 0)[:1]:
-        cause = f"the id {quote(names[row])} is neither BBCCCVVVWWW nor sentence.word"
-        raise file.error(f"{cause}. Add a column named sentence, to say where it belongs.", int(lines[row]))
-    keys = pd.Index(list(all_bare(names.tolist())), dtype="object")
-    for row in np.flatnonzero(keys.duplicated())[:1]:
-        earlier = lines[np.argmax(keys == keys[row])]
-        cause = f"the id {quote(names[row])} was used on line {earlier} already. Keep one."
-        raise file.error(cause, int(lines[row]))
-    order, offsets = np.argsort(sentence, kind="stable"), offsets_of(np.bincount(sentence))
+    sentences, homes = _sentences(file, columns, lines)
+    order, offsets = np.argsort(homes, kind="stable"), offsets_of(np.bincount(homes))
+    names = columns["id"][0]
     texts = {name: _text(words, codes[order], offsets) for name, (words, codes) in columns.items()}
-    return Tokens(sentences.tolist(), {name: text for name, text in texts.items() if name != "sentence"})
+    tokens = Tokens(sentences, {name: text for name, text in texts.items() if name != "sentence"})
+    if len(tokens.known) < len(names):
+        seen: dict[str, int] = {}
+        for name, line in zip(names, lines.tolist(), strict=True):
+            if (earlier := seen.setdefault(bare(name), line)) != line:
+                raise file.error(f"the id {quote(name)} was used on line {earlier} already. Keep one.", line)
+    return tokens
 
 
 def _text(words: list[str], codes: Ints, offsets: Ints) -> Text:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import count, repeat
 
 import numpy as np
@@ -44,10 +45,14 @@ class Tokens:
     def offsets(self) -> Ints:
         return self.columns["id"].offsets
 
+    @cached_property
+    def known(self) -> dict[str, int]:
+        """The code of each bare id."""
+        return dict(zip(all_bare(self.columns["id"].vocabulary), count()))
+
     def find(self, names: Sequence[str]) -> Ints:
         """The place of each id among all tokens, or -1."""
-        ids = self.columns["id"]
-        known = dict(zip(all_bare(ids.vocabulary), count()))
+        ids, known = self.columns["id"], self.known
         places = np.full(len(ids.vocabulary) + 1, -1)
         places[ids.ids] = np.arange(len(ids.ids))
         found: Ints = places[np.fromiter(map(known.get, all_bare(names), repeat(-1)), np.int64, len(names))]
