@@ -3,7 +3,6 @@
 # mypy: disable-error-code="no-untyped-call"
 
 import pickle
-import sys
 import zlib
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
@@ -15,6 +14,8 @@ import numba
 from numba.core import event
 from numba.core.caching import FunctionCache
 from numba.core.runtime.nrt import rtsys
+
+from alignwidget.core.progress import say
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -73,9 +74,7 @@ class _Announcer(event.Listener):
     def on_start(self, event: event.Event) -> None:
         if not _Announcer.announced:
             _Announcer.announced = True
-            print(
-                f"Compiling the aligner for this processor (about 10 s, {self.how_often}).", file=sys.stderr
-            )
+            say(f"Compiling the aligner for this processor (about 10 s, {self.how_often}).")
 
     def on_end(self, event: event.Event) -> None:
         pass

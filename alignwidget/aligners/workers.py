@@ -2,7 +2,6 @@
 
 import os
 import pickle
-import sys
 import threading
 import warnings
 from collections import deque
@@ -17,6 +16,7 @@ from typing import Any, TypeVar
 
 from alignwidget import __version__
 from alignwidget.core.errors import InputError
+from alignwidget.core.progress import say
 
 Shared = TypeVar("Shared")
 Item = TypeVar("Item")
@@ -180,5 +180,5 @@ def connect(scheduler: Any = None, threads: int | None = None) -> Iterator[Worke
                 raise InputError(f"{cause}: {error}") from error
             scheduler = stack.enter_context(client)
         if scheduler is not None and not scheduler.nthreads():
-            print("The Dask cluster has no workers yet. Waiting for one.", file=sys.stderr)
+            say("The Dask cluster has no workers yet. Waiting for one.")
         yield Workers(threads, scheduler)

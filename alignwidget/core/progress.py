@@ -1,6 +1,8 @@
-"""The one progress bar: on standard error, after a second, and gone when the job ends."""
+"""The one progress bar: it comes after a second, and is gone when the job ends."""
 
+import sys
 import threading
+import uuid
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
@@ -26,6 +28,34 @@ def quiet(on: bool = True) -> Iterator[None]:
         _QUIET.reset(token)
 
 
+class _CellLine:
+    """A line of a notebook cell's output. There, standard error would leave an empty red box behind."""
+
+    encoding = "utf-8"
+
+    def __init__(self) -> None:
+        self._name: str | None = None
+
+    def write(self, text: str) -> None:
+        from IPython.display import display
+
+        if text.strip("\r") and (text.strip() or self._name):
+            shown = {"text/plain": text.strip()} if text.strip() else {"text/html": ""}
+            known, self._name = bool(self._name), self._name or uuid.uuid4().hex
+            display(shown, raw=True, display_id=self._name, update=known)
+
+    def flush(self) -> None:
+        """Each line is sent as it is written."""
+
+
+def _line(bars: "list[tqdm[Any]] | None") -> Any:
+    """Where a bar goes. Those of one job share a line."""
+    if bars:
+        return bars[0].fp
+    in_cell = type(sys.stderr).__module__ == "ipykernel.iostream"
+    return _CellLine() if in_cell else sys.stderr
+
+
 @cache
 def _bar_class() -> "type[tqdm[Any]]":
     from tqdm import tqdm
@@ -44,9 +74,17 @@ def clear() -> None:
         shown.clear()
 
 
+def say(message: str) -> None:
+    """Explain a wait, on standard error."""
+    clear()
+    print(message, file=sys.stderr)
+
+
 def bar(what: str, total: int | None = None, *, unit: str = "steps", shown: bool = True) -> "tqdm[Any]":
     """A bar to use in a `with` block, and to move with `update(n)`."""
+    bars = _JOB.get()
     made = _bar_class()(
+        file=_line(bars),
         desc=what,
         total=total,
         unit=f" {unit}",
@@ -57,7 +95,7 @@ def bar(what: str, total: int | None = None, *, unit: str = "steps", shown: bool
         position=0,  # and cannot move the cursor, so a bar within another shares its line
         miniters=0,
     )
-    if (bars := _JOB.get()) is not None:
+    if bars is not None:
         bars[:] = [*(each for each in bars if not each.disable), made]  # closing a bar disables it
     return made
 

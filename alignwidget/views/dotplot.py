@@ -5,6 +5,8 @@ from typing import TYPE_CHECKING
 import altair as alt
 import numpy as np
 
+from alignwidget.core.progress import working
+
 from .theme import BLUE, PAPER, styled
 
 if TYPE_CHECKING:
@@ -14,6 +16,7 @@ _MOST_DOTS = 4_000
 _SQUARES = 120
 
 
+@working("Plotting")
 def dot_plot(found: "KVec", *, top: int | None = 500, size: int = 480) -> alt.Chart:
     """Where the `top` word pairs of the lexicon occur in both documents.
 

@@ -1,7 +1,6 @@
 """Where the encoder's files are, and whether it can run here."""
 
 import re
-import sys
 from collections.abc import Sequence
 from importlib.util import find_spec
 from pathlib import Path
@@ -55,5 +54,5 @@ def fetch(name: str, files: Sequence[str] = FILES) -> Path:
         return folder
     if name == LABSE and WEIGHTS in files:
         # Not a Notice: this must be seen before the wait, whatever is done with warnings.
-        print(f"Downloading {LABSE} (1.9 GB, once) from the Hugging Face hub.", file=sys.stderr)
+        say(f"Downloading {LABSE} (1.9 GB, once) from the Hugging Face hub.")
     return Path(snapshot_download(name, revision=_REVISIONS.get(name), allow_patterns=list(files)))
