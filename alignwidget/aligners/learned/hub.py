@@ -5,6 +5,8 @@ from collections.abc import Sequence
 from importlib.util import find_spec
 from pathlib import Path
 
+from alignwidget.core.progress import say
+
 from ...core.errors import InputError
 from ...core.files import as_path
 
