@@ -106,8 +106,7 @@ def working(what: str) -> Iterator[None]:
     if _JOB.get() is not None or _QUIET.get():
         yield
         return
-    bars: list[tqdm[Any]] = []
-    done, token = threading.Event(), _JOB.set(bars)
+    done = threading.Event()
 
     def tick() -> None:
         while not done.wait(_DELAY / 4):
@@ -116,8 +115,9 @@ def working(what: str) -> Iterator[None]:
 
     clock = threading.Thread(target=tick, daemon=True)
     with bar(what) as own:
-        own.bar_format = "{desc} [{elapsed}]"
+        own.bar_format, bars = "{desc} [{elapsed}]", [own]
         clock.start()
+        token = _JOB.set(bars)
         try:
             yield
         finally:
