@@ -10,7 +10,7 @@ import socket
 import subprocess
 import sys
 import time
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 import nbformat
@@ -125,6 +125,15 @@ class Lab:
         )
         reply.raise_for_status()
         return reply.json() if reply.content else None
+
+    def kernels(self):
+        """The running kernels. The server fails to list them while one is starting."""
+
+        def listed():
+            with suppress(requests.HTTPError):
+                return [self.api("GET", "kernels")]
+
+        return until(listed)[0]
 
     def open(self, cells, *, run=True, page=None, **window):
         """Open a notebook of these code cells, or a copy of this notebook file, in a folder of its own.

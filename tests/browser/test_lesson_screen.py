@@ -171,7 +171,7 @@ def test_a_test_without_gold_survives_a_reload_and_is_graded_by_the_trainer(bind
     trainee.page.once("dialog", lambda asked: asked.accept())
     trainee.page.reload()
     trainee.at("welcome", "Work kept in this browser")
-    until(lambda: kernel not in [each["id"] for each in binder.api("GET", "kernels")])
+    until(lambda: kernel not in [each["id"] for each in binder.kernels()])
     trainee.click("Continue")
     trainee.at("work", "Pair 2 of 2")
     assert trainee.links() == {(0, 2)}

@@ -36,7 +36,7 @@ def write_notebook(folder):
 def notebook_host(lab, folder, page, route):
     page.goto(f"{lab.url}{route}/{write_notebook(folder)}?token={lab.token}")
     # Run All does nothing until the page has its kernel.
-    until(lambda: any(kernel["connections"] for kernel in lab.api("GET", "kernels")))
+    until(lambda: any(kernel["connections"] for kernel in lab.kernels()))
     page.locator(".jp-Notebook-ExecutionIndicator[data-status='idle']").wait_for(state="attached")
     page.locator(".lm-MenuBar-itemLabel", has_text="Run").click()
     page.locator(".lm-Menu-item[data-command$=':run-all']:visible").click()
@@ -121,5 +121,5 @@ def test_editing_and_the_charts_work_wide_and_narrow(lab, host):
     finally:
         page.screenshot(path=folder / "last.png")
         page.context.close()
-        for kernel in lab.api("GET", "kernels"):
+        for kernel in lab.kernels():
             lab.api("DELETE", f"kernels/{kernel['id']}")
