@@ -9,6 +9,7 @@ Python packages go into .venv, and Node's into js/node_modules. The demo needs n
 
 import os
 import shutil
+import signal
 import subprocess
 import sys
 import venv
@@ -25,8 +26,11 @@ def run(program: str, *arguments: str, cwd: Path = ROOT) -> None:
     if found is None:
         sys.exit(f"{program} is needed, and is not on PATH")
     print("+", program, *arguments, flush=True)
+    # Ctrl+C reaches the program too, and a server needs its time to stop its kernels.
+    usual = signal.signal(signal.SIGINT, lambda *_: None)
     if code := subprocess.call([found, *arguments], cwd=cwd):
         sys.exit(code)
+    signal.signal(signal.SIGINT, usual)
 
 
 def install(*requirements: str) -> None:
