@@ -1,7 +1,5 @@
 """From calibrated link probabilities to links. Every aligner ends here."""
 
-from functools import reduce
-from operator import add
 from typing import Any, Literal, get_args
 
 import numpy as np
@@ -70,13 +68,6 @@ def choose_threshold(
     return round(float(threshold), 3)
 
 
-def joined(tables: list[LinkTable]) -> LinkTable:
-    """One table after another. Joining them two by two copies no row more than log(n) times."""
-    while len(tables) > 1:
-        tables = [reduce(add, tables[k : k + 2]) for k in range(0, len(tables), 2)]
-    return tables[0]
-
-
 def layer_of(corpus: Corpus, layer: Layer | str, role: str) -> Layer:
     """The layer that an argument names or is, checked against the corpus's text."""
     found = corpus[layer] if isinstance(layer, str) else layer
@@ -123,7 +114,7 @@ def decode(
 
         runs = batches(candidates.n_pairs, "Choosing groups")
         parts = (candidates.stretch(run.start, run.stop) for run in runs)
-        table = joined([reshape(part.where(grouped(part, threshold)), shape) for part in parts])
+        table = LinkTable.join([reshape(part.where(grouped(part, threshold)), shape) for part in parts])
     else:
         table = reshape(candidates.where(candidates.probability >= np.float32(threshold)), shape)
     return Layer(corpus.source, corpus.target, table, candidates=candidates, threshold=threshold, info=info)

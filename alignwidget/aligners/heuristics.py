@@ -14,7 +14,6 @@ from alignwidget.core.table import LinkTable
 from alignwidget.core.text import check_same_text
 from alignwidget.core.tokens import MAX_TOKENS
 
-from .decoder import joined
 from .jit import announcing_compilation, kernel
 
 Heuristic = Literal["intersection", "union", "grow-diag", "grow-diag-final", "grow-diag-final-and"]
@@ -59,7 +58,7 @@ def combine(forward: LinkTable, reverse: LinkTable, method: Heuristic) -> LinkTa
     if forward.n_pairs != reverse.n_pairs:
         raise InputError(f"one direction has {forward.n_pairs:,} pairs and the other {reverse.n_pairs:,}")
     runs = ((run.start, run.stop) for run in batches(forward.n_pairs, "Symmetrizing"))
-    return joined([_combine(forward.stretch(*run), reverse.stretch(*run), method) for run in runs])
+    return LinkTable.join([_combine(forward.stretch(*run), reverse.stretch(*run), method) for run in runs])
 
 
 def _combine(forward: LinkTable, reverse: LinkTable, method: Heuristic) -> LinkTable:

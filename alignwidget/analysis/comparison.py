@@ -13,7 +13,7 @@ from alignwidget.core.corpus import Corpus
 from alignwidget.core.errors import InputError
 from alignwidget.core.progress import bar, working
 from alignwidget.core.ragged import Floats, Ints
-from alignwidget.core.scores import LABELS, WORK_WEIGHT, Counts, count
+from alignwidget.core.scores import LABELS, WORK_WEIGHT, Counts, check_work_weight, count
 
 from .arguments import Layers, check_choice, check_count, layer_names
 from .judged import Gold
@@ -67,8 +67,7 @@ def _check(samples: int, confidence: float, work_weight: float) -> None:
     check_count("samples", samples or 0)
     if not 0 < confidence < 1:
         raise InputError(f"confidence is a fraction such as 0.95, not {confidence!r}")
-    if not 0 <= work_weight < np.inf:
-        raise InputError(f"work_weight must be a number from 0 up, not {work_weight}")
+    check_work_weight(work_weight)
 
 
 def _interval(values: Floats, confidence: float, pairs: int) -> dict[str, float]:

@@ -18,9 +18,8 @@ from .arguments import Layers, aligner_layers, check_corpus, check_count, layer_
 from .judged import RIGHT, Gold, word_links
 from .results import Places, result
 
-_Z = NormalDist().inv_cdf(
-    0.975
-)  # Wilson's interval is two lines here, and scipy.stats takes a second to load
+# Wilson's interval is two lines here, and scipy.stats takes a second to load.
+_Z = NormalDist().inv_cdf(0.975)
 
 
 def weighed(layer: Layer) -> LinkTable | None:

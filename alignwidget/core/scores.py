@@ -25,6 +25,12 @@ WORK_WEIGHT = 2.0
 _STRETCH = 2_000  # pairs counted at once: so few that their arrays stay in the cache of the processor
 
 
+def check_work_weight(work_weight: float) -> None:
+    """Refuse a cost that is negative, infinite or NaN."""
+    if not 0 <= work_weight < np.inf:
+        raise InputError(f"work_weight must be a number from 0 up, not {work_weight}")
+
+
 def _ratio(top: ArrayLike, bottom: ArrayLike) -> Floats:
     below = np.asarray(bottom, float)
     return np.asarray(np.asarray(top) / np.where(below > 0, below, np.nan))
@@ -49,8 +55,7 @@ class Counts(NamedTuple):
 
     def ratios(self, work_weight: float = WORK_WEIGHT) -> dict[str, Floats]:
         """Every score, as fractions, with NaN where there is nothing to count."""
-        if not 0 <= work_weight < np.inf:
-            raise InputError(f"work_weight must be a number from 0 up, not {work_weight}")
+        check_work_weight(work_weight)
         work = self.sure - self.matched_sure + work_weight * (self.predicted - self.matched_possible)
         return {
             "precision": _ratio(self.matched_possible, self.predicted),

@@ -304,8 +304,7 @@ class Lesson:
         if self.has_gold:
             corpus["gold"] = [each.gold for each in self.exercises if each.gold]
         for name, given in answers:
-            layer = Layer(corpus.source, corpus.target)
-            corpus[name] = [given[pair] if pair in given else layer.state(pair) for pair in range(len(self))]
+            corpus[name] = map(given.get, range(len(self)))
         return corpus
 
     def _check_pass_mark(self) -> None:

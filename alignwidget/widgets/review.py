@@ -12,7 +12,7 @@ from alignwidget.core.errors import InputError
 from alignwidget.core.events import Edited, Event
 from alignwidget.core.marks import Status
 from alignwidget.core.ragged import Ints
-from alignwidget.core.scores import WORK_WEIGHT
+from alignwidget.core.scores import WORK_WEIGHT, check_work_weight
 from alignwidget.views import paired as charts
 from alignwidget.views.paired_counts import MEASURES, Comparison, Paired, Sort
 
@@ -319,8 +319,7 @@ def review(
     """
     if not isinstance(learn, bool) and not hasattr(learn, "step"):
         raise TypeError(f"learn is True, False or a LearningLoop, not {learn!r}")
-    if not 0 <= work_weight < np.inf:
-        raise InputError(f"work_weight must be a number from 0 up, not {work_weight}")
+    check_work_weight(work_weight)
     shown = {"start_from": start_from, "gold": gold, "show_gold": show_gold, "pairs": pairs}
     editor = Editor(corpus, layer, **shown, who=who, annotators=annotators, readonly=readonly)
     screen = Review(

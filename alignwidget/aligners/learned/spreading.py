@@ -6,7 +6,6 @@ from ...core.layer import Layer
 from ...core.progress import bar, quiet
 from ...core.table import LinkTable
 from ...core.text import Bitext, Text
-from ..decoder import joined
 from ..statistical.model import StatisticalModel
 from ..workers import Workers, in_processes
 from .scorer import Scorer
@@ -36,7 +35,7 @@ def candidates(corpus: Bitext, statistics: StatisticalModel, scorer: Scorer, wor
         ):
             tables.append(table)
             shown.update(table.n_pairs)
-    return joined(tables)
+    return LinkTable.join(tables)
 
 
 def _score(models: tuple[Scorer, StatisticalModel], texts: tuple[Text, Text]) -> LinkTable:
