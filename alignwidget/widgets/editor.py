@@ -151,7 +151,7 @@ class Editor(Screen):
 
     def hints(self, pair: int, alignment: Alignment) -> list[tuple[str, list[Cell]]]:
         """Messages to show under the pair, each with its links or tokens: by default, broken rules."""
-        if not any(name.startswith("rule/") for name in self.corpus.documents):
+        if not any(name.startswith(("rule/", "check/")) for name in self.corpus.documents):
             return []
         from alignwidget.analysis.guidelines import rule_hints
 

@@ -192,3 +192,10 @@ def test_a_closed_editor_is_freed_and_no_text_is_in_its_saved_state(corpus):
     del editor
     gc.collect()
     assert alive() is None
+
+
+def test_a_project_whose_only_rule_is_a_function_shows_its_hints():
+    corpus = aw.Corpus(["a"], ["x"])
+    corpus["annotator"] = [corpus[0].link(0, 0)]
+    aw.analysis.add_rule(corpus, aw.analysis.Rule("No links", check=lambda pair: pair.links))
+    assert aw.Editor(corpus).scene()["hints"] == [("No links", [[0, 0]])]
