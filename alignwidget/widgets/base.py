@@ -2,7 +2,7 @@
 
 import uuid
 from importlib.resources import files
-from typing import Any
+from typing import Any, ClassVar
 
 import anywidget
 import traitlets
@@ -36,11 +36,14 @@ def check_layers(corpus: Corpus, *names: str | None) -> None:
 class Screen(Still, anywidget.AnyWidget):
     """A widget that shows a picture where no kernel answers, and leaves nothing behind when closed."""
 
+    _bundle: ClassVar[str]
+    _esm = bundle("loader.js")
+    _script = traitlets.Unicode().tag(sync=True)  # for js/src/loader
     _own_id = traitlets.Unicode().tag(sync=True)  # for js/src/shared/slow-start.ts
 
     def __init__(self, **traits: Any) -> None:
         name = uuid.uuid4().hex
-        super().__init__(model_id=name, _own_id=name, **traits)
+        super().__init__(model_id=name, _own_id=name, _script=self._bundle, **traits)
 
     def close(self) -> None:
         """Remove every view, and let go of what the widget holds."""

@@ -39,7 +39,7 @@ class ChartHost(Screen):
 class ChartWidget(ChartHost):
     """Shows any Altair chart offline, in the host's light or dark theme. Set `chart` to change it."""
 
-    _esm, _css = bundle("chart.js"), bundle("chart.css")
+    _bundle, _css = bundle("chart.js"), bundle("chart.css")
     chart = traitlets.Any()
 
     def __init__(self, chart: "alt.TopLevelMixin") -> None:

@@ -43,8 +43,7 @@ class Editor(Screen):
     `switch` and `redraw`, add to `inbox.handlers`, and hold its own messages back while `answering`.
     """
 
-    _esm = bundle("editor.js")
-    _css = bundle("editor.css")
+    _bundle, _css = bundle("editor.js"), bundle("editor.css")
     _standalone = False
 
     pair = traitlets.CInt()

@@ -33,7 +33,7 @@ _CARRIED = ("layer", "first", "treatment", "usual", "length", "match", "side")
 class Explorer(ChartHost):
     """What `explore` returns. `editor` is the editor on screen; each choice of layers has its own."""
 
-    _esm, _css = bundle("explore.js"), bundle("explore.css")
+    _bundle, _css = bundle("explore.js"), bundle("explore.css")
 
     editor: Editor = anywidget.WidgetTrait().tag(sync=True)  # type: ignore[assignment]
 

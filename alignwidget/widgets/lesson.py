@@ -30,7 +30,7 @@ class LessonScreen(Editor, ChartHost):
     practice, and only after the end of a test.
     """
 
-    _esm, _css = bundle("lesson.js"), bundle("lesson.css")
+    _bundle, _css = bundle("lesson.js"), bundle("lesson.css")
 
     def __init__(self, lesson: Lesson | PathLike) -> None:
         self.lesson = lesson if isinstance(lesson, Lesson) else Lesson.load(lesson)

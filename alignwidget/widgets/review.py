@@ -41,7 +41,7 @@ class Review(ChartHost):
     set them, observe them. The charts and tables that it gives are those on screen at that moment.
     """
 
-    _esm, _css = bundle("review.js"), bundle("review.css")
+    _bundle, _css = bundle("review.js"), bundle("review.css")
 
     editor: Editor = anywidget.WidgetTrait().tag(sync=True)  # type: ignore[assignment]
     pair = traitlets.CInt()

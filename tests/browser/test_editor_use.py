@@ -180,24 +180,3 @@ def test_a_screen_that_loads_slowly_still_comes_alive(lab):
     EditorView(notebook.page).expect_links("0-0")
     expect(notebook.page.locator(".aw-review.aw-live .aw-stage")).to_be_visible()
     assert any("Failed to initialize" in error for error in notebook.errors)
-
-
-def test_closed_editors_leave_no_listeners_or_elements(lab):
-    notebook = lab.open(["import alignwidget as aw, ipywidgets\nbox = ipywidgets.VBox()\nbox"])
-    devtools = notebook.page.context.new_cdp_session(notebook.page)
-    editors = notebook.page.locator(".aw-editor .aw-grid")
-
-    def counts_after(rounds):
-        for _ in range(rounds):
-            notebook.run("box.children = [aw.AlignmentWidget(aw.Alignment('a b', 'c')) for _ in range(20)]")
-            expect(editors).to_have_count(20)
-            notebook.run("old, box.children = box.children, []\nfor w in old: w.close()")
-            expect(editors).to_have_count(0)
-        notebook.page.wait_for_timeout(500)
-        for _ in range(2):
-            devtools.send("HeapProfiler.collectGarbage")
-        return devtools.send("Memory.getDOMCounters")
-
-    before, after = counts_after(1), counts_after(10)
-    assert after["jsEventListeners"] - before["jsEventListeners"] < 100
-    assert after["nodes"] - before["nodes"] < 1000

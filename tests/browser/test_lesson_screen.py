@@ -220,7 +220,8 @@ def test_a_saved_notebook_holds_no_gold_of_a_test(lab, tmp_path):
     notebook.command("docmanager:save")
     # What "Save Widget State" would add.
     state = notebook.eval("__import__('ipywidgets').Widget.get_manager_state()['state']")
-    plain = [{k: v for k, v in each["state"].items() if k not in ("_esm", "_css")} for each in state.values()]
+    code = ("_esm", "_script", "_css")
+    plain = [{k: v for k, v in each["state"].items() if k not in code} for each in state.values()]
     saved = notebook.path.read_text("utf-8") + json.dumps(plain, ensure_ascii=False)
     assert "Run this cell to open the lesson" in saved
     assert not [

@@ -1,7 +1,6 @@
-import type { InitializeProps, RenderProps } from "@anywidget/types";
+import type { RenderProps } from "@anywidget/types";
 import { h } from "../shared/dom";
 import { goLive } from "../shared/live";
-import { surviveSlowStart } from "../shared/slow-start";
 import { followTheme } from "../shared/theme";
 import type { Spec } from "../vega/colours";
 import { Figure } from "./figure";
@@ -23,7 +22,11 @@ function render({ model, el, signal }: RenderProps): () => void {
     await figure.show(message.spec);
   });
   model.send({ type: "hello" });
-  return followTheme(root, (dark) => figure.setDark(dark));
+  const stopTheme = followTheme(root, (dark) => figure.setDark(dark));
+  return () => {
+    stopTheme();
+    root.remove();
+  };
 }
 
-export default { initialize: ({ model }: InitializeProps) => surviveSlowStart(model), render };
+export default { render };

@@ -1,19 +1,15 @@
 import type { AnyModel } from "@anywidget/types";
+import { importScript } from "../shared/script";
 import type { Library } from "../vega";
 
 /** How long to wait for a request: its kernel may be gone, or its answer lost. */
 const PATIENCE_MS = 5000;
 
-async function install(script: DataView): Promise<void> {
-  const url = URL.createObjectURL(new Blob([script as BlobPart], { type: "text/javascript" }));
-  await import(url);
-  URL.revokeObjectURL(url);
-}
-
 /** The page's one copy of Vega, asked of this widget's kernel if no other widget is fetching it. */
 export async function loadLibrary(model: AnyModel, signal: AbortSignal): Promise<Library> {
   const listen = (message: { type: string }, [script]: DataView[]) => {
-    if (message.type === "vega" && script && !globalThis.alignwidgetVega) void install(script);
+    if (message.type === "vega" && script && !globalThis.alignwidgetVega)
+      void importScript(script as BlobPart);
   };
   model.on("msg:custom", listen);
   try {

@@ -1,5 +1,4 @@
 import type { AnyWidget } from "@anywidget/types";
-import { surviveSlowStart } from "../shared/slow-start";
 import { mountEditor } from "./mount";
 import { Session } from "./session";
 
@@ -7,7 +6,6 @@ const widget: AnyWidget = () => {
   let session: Session;
   return {
     initialize({ model }) {
-      surviveSlowStart(model);
       session = new Session(model);
       return () => session.close();
     },

@@ -1,10 +1,10 @@
-import type { InitializeProps, RenderProps } from "@anywidget/types";
+import type { RenderProps } from "@anywidget/types";
 import { createElement, render as paint } from "preact";
 import { Figure } from "../chart/figure";
 import { h } from "../shared/dom";
 import { keepKeys } from "../shared/keys";
 import { goLive } from "../shared/live";
-import { showEditor, surviveSlowStart } from "../shared/slow-start";
+import { showEditor } from "../shared/slow-start";
 import { followTheme } from "../shared/theme";
 import { Screen } from "./screen";
 import type { Incoming, Send } from "./wire";
@@ -47,7 +47,8 @@ function render({ model, el, host, signal }: RenderProps): () => void {
   return () => {
     stopTheme();
     paint(null, root);
+    root.remove();
   };
 }
 
-export default { initialize: ({ model }: InitializeProps) => surviveSlowStart(model), render };
+export default { render };

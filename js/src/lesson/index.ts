@@ -1,6 +1,5 @@
 import type { AnyWidget } from "@anywidget/types";
 import { keepKeys } from "../shared/keys";
-import { surviveSlowStart } from "../shared/slow-start";
 import { Course } from "./course";
 import { mountLesson } from "./mount";
 
@@ -8,7 +7,6 @@ const widget: AnyWidget = () => {
   let course: Course;
   return {
     initialize({ model }) {
-      surviveSlowStart(model);
       course = new Course(model);
       return () => course.close();
     },

@@ -1,9 +1,9 @@
-import type { InitializeProps, RenderProps } from "@anywidget/types";
+import type { RenderProps } from "@anywidget/types";
 import { createElement, render as paint } from "preact";
 import { h } from "../shared/dom";
 import { keepKeys } from "../shared/keys";
 import { goLive } from "../shared/live";
-import { showEditor, surviveSlowStart } from "../shared/slow-start";
+import { showEditor } from "../shared/slow-start";
 import { followTheme } from "../shared/theme";
 import { marksFor } from "./axis";
 import { LiveChart, listenForChoice } from "./charts";
@@ -99,10 +99,11 @@ async function render({ model, el, host, signal }: RenderProps): Promise<void> {
     stopTheme();
     paint(null, side);
     paint(null, glance);
+    root.remove();
   });
 
   await showEditor({ model, host, el: editor, signal });
   send({ type: "hello", marks });
 }
 
-export default { initialize: ({ model }: InitializeProps) => surviveSlowStart(model), render };
+export default { render };
