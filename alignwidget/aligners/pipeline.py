@@ -5,6 +5,7 @@ from dataclasses import replace
 from typing import TYPE_CHECKING, Any, Literal
 
 from alignwidget.core.corpus import Corpus
+from alignwidget.core.destinations import check_destinations
 from alignwidget.core.errors import InputError
 from alignwidget.core.files import PathLike
 from alignwidget.core.layer import Layer
@@ -16,7 +17,6 @@ from alignwidget.core.table import LinkTable
 from . import advice, heuristics
 from .choice import Choice
 from .decoder import Objective, choose_threshold, decode, layer_of
-from .destinations import check_destinations
 from .jit import announcing_compilation
 from .saved import SavedRun
 from .statistical.model import Direction, StatisticalModel, corpora

@@ -7,6 +7,7 @@ from typing import Any, Literal
 import numpy as np
 import pandas as pd
 
+from alignwidget.core.arguments import check_choice
 from alignwidget.core.corpus import Corpus
 from alignwidget.core.errors import notify
 from alignwidget.core.marks import Status
@@ -15,7 +16,7 @@ from alignwidget.core.ragged import Bools, Floats, Ints, find, rows_of
 from alignwidget.core.scores import Counts
 from alignwidget.core.table import LinkTable
 
-from .arguments import Layers, check_choice, layer_names
+from .arguments import Layers, layer_names
 from .results import PLACES, Places, result
 from .stretches import Stretch, stretches
 from .votes import votes

@@ -4,23 +4,12 @@ from collections.abc import Iterable
 
 import numpy as np
 
+from alignwidget.core.arguments import check_corpus
 from alignwidget.core.corpus import Corpus
 from alignwidget.core.errors import InputError
 
 Layers = str | Iterable[str] | None
 Span = tuple[int, int]
-
-
-def check_corpus(corpus: object) -> None:
-    """Refuse a layer or a result in the corpus's place."""
-    if not isinstance(corpus, Corpus):
-        raise TypeError(f"give the corpus first, not a {type(corpus).__name__}; layers follow it by name")
-
-
-def check_choice(name: str, value: object, choices: Iterable[object]) -> None:
-    """Refuse an option that is not one of its choices."""
-    if value not in (choices := list(choices)):
-        raise InputError(f"{name}={value!r} is not one of {', '.join(map(repr, choices))}")
 
 
 def check_count(name: str, value: int | None) -> None:

@@ -9,13 +9,14 @@ import pandas as pd
 from numpy.typing import NDArray
 from threadpoolctl import threadpool_limits
 
+from alignwidget.core.arguments import check_choice
 from alignwidget.core.corpus import Corpus
 from alignwidget.core.errors import InputError
 from alignwidget.core.progress import bar, working
 from alignwidget.core.ragged import Floats, Ints
 from alignwidget.core.scores import LABELS, WORK_WEIGHT, Counts, check_work_weight, count
 
-from .arguments import Layers, check_choice, check_count, layer_names
+from .arguments import Layers, check_count, layer_names
 from .judged import Gold
 from .results import result, sentences
 

@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from alignwidget.core.arguments import check_corpus
 from alignwidget.core.corpus import Corpus
 from alignwidget.core.errors import InputError
 from alignwidget.core.progress import batches, working
@@ -13,7 +14,7 @@ from alignwidget.core.ragged import Bools, Ints, offsets_of
 from alignwidget.core.table import NONE
 from alignwidget.core.text import Text
 
-from .arguments import check_corpus, check_count
+from .arguments import check_count
 from .results import PLACE, Places, as_frame, in_target, lengths_of, places_of
 
 _CARRIED = ("layer", "first", "second", "treatment", "outcome", "kind", "slice", "fate", "rule", "side")

@@ -6,13 +6,14 @@ from typing import Literal
 import numpy as np
 import pandas as pd
 
+from alignwidget.core.arguments import check_choice
 from alignwidget.core.corpus import Corpus
 from alignwidget.core.errors import notify
 from alignwidget.core.progress import working
 from alignwidget.core.ragged import Ints
 from alignwidget.core.table import LinkTable, link_keys
 
-from .arguments import check_choice, layer_names
+from .arguments import layer_names
 from .judged import word_links
 from .results import Places, result
 from .stretches import stretches

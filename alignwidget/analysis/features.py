@@ -13,12 +13,12 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from alignwidget.core.arguments import check_corpus
 from alignwidget.core.corpus import Corpus
 from alignwidget.core.errors import InputError
 from alignwidget.core.ragged import Ints
 from alignwidget.core.text import Text
 
-from .arguments import check_corpus
 from .judged import Judged, Part
 from .words import SIDES, lexicon
 

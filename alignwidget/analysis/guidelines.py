@@ -9,6 +9,7 @@ from weakref import WeakKeyDictionary
 import numpy as np
 
 from alignwidget.core.alignment import Alignment
+from alignwidget.core.arguments import check_choice
 from alignwidget.core.corpus import Attribute, Corpus
 from alignwidget.core.errors import InputError, StorageError, notify
 from alignwidget.core.layer import Layer
@@ -58,8 +59,7 @@ class Rule:
     def __post_init__(self) -> None:
         if not isinstance(self.name, str) or not self.name.strip():
             raise InputError("a rule needs a name, which annotators read as a hint")
-        if self.side not in (*SIDES, "both"):
-            raise InputError(f"side {self.side!r} is not one of source, target and both")
+        check_choice("side", self.side, (*SIDES, "both"))
         if not (isinstance(self.within, int) and 1 <= self.within <= 100):
             raise InputError(f"within must be a number of tokens from 1 to 100, not {self.within!r}")
         if not (isinstance(self.max_links, int | None) and isinstance(self.translated, bool | None)):

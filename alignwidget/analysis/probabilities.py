@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from alignwidget.core.arguments import check_corpus
 from alignwidget.core.corpus import Corpus
 from alignwidget.core.errors import InputError
 from alignwidget.core.layer import Layer
@@ -14,7 +15,7 @@ from alignwidget.core.ragged import Floats, Ints
 from alignwidget.core.scores import WORK_WEIGHT, Counts
 from alignwidget.core.table import LinkTable
 
-from .arguments import Layers, aligner_layers, check_corpus, check_count, layer_names
+from .arguments import Layers, aligner_layers, check_count, layer_names
 from .judged import RIGHT, Gold, word_links
 from .results import Places, result
 

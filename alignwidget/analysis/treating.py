@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from alignwidget.core.alignment import Alignment
+from alignwidget.core.arguments import check_corpus
 from alignwidget.core.corpus import Corpus
 from alignwidget.core.edits import Edit
 from alignwidget.core.errors import InputError, notify
@@ -16,7 +17,6 @@ from alignwidget.core.scheme import Scheme
 from alignwidget.core.shapes import complete_groups, misfits
 from alignwidget.core.table import NONE, LinkTable
 
-from .arguments import check_corpus
 from .results import as_frame, in_target, lengths_of, places_of
 from .treatments import EARLIER, LATER, LINKED, NAMES, NEXT, NOT_TRANSLATED, PREVIOUS, UNLINKED
 from .words import Query, as_words, fold

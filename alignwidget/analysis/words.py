@@ -10,6 +10,7 @@ from weakref import WeakKeyDictionary
 
 import numpy as np
 
+from alignwidget.core.arguments import check_choice
 from alignwidget.core.corpus import Attribute
 from alignwidget.core.errors import InputError
 from alignwidget.core.ragged import Bools, Ints, rows_of
@@ -115,8 +116,7 @@ class Words:
         exact: bool = False,
         **attributes: str | Iterable[str],
     ) -> None:
-        if kind is not None and kind not in KINDS:
-            raise InputError(f"kind {kind!r} is not one of {', '.join(KINDS)}")
+        check_choice("kind", kind, (None, *KINDS))
         try:
             re.compile(pattern or "")
         except re.error as error:

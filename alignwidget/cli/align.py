@@ -7,10 +7,10 @@ from typing import Any
 
 import click
 
-from alignwidget.aligners.destinations import check_destinations
 from alignwidget.aligners.word_lists import read_word_list
+from alignwidget.core.destinations import check_destinations
 from alignwidget.core.errors import InputError, notify
-from alignwidget.core.files import as_path
+from alignwidget.core.files import PROJECT_SUFFIX, as_path
 from alignwidget.core.progress import quiet as without_bars
 from alignwidget.formats import read, read_links, write, write_links
 from alignwidget.formats.messages import flags
@@ -122,7 +122,7 @@ def command(
     it is a new project file, for `alignwidget review`.
     """
     click.get_current_context().with_resource(without_bars(quiet))
-    project = output.suffix == ".alignwidget"
+    project = output.suffix == PROJECT_SUFFIX
     if project and as_path(output).exists():
         raise InputError("this project exists, and may hold work. Choose another name.", output)
     more = [*((path,) for path in extra), *extra_files]

@@ -7,9 +7,10 @@ from typing import Any
 import click
 
 from alignwidget import store
-from alignwidget.aligners.destinations import check_destinations
 from alignwidget.core.corpus import Corpus
+from alignwidget.core.destinations import check_destinations
 from alignwidget.core.errors import InputError, notify
+from alignwidget.core.files import PROJECT_SUFFIX
 from alignwidget.formats import registry
 from alignwidget.formats.content import Content, Options, Side, content_of
 from alignwidget.formats.losses import Possible, Reshape
@@ -88,13 +89,13 @@ def command(
     with --reshape or --possible.
     """
     inputs = Inputs(**shared, talp=from_ == "talp")
-    project = to is None and out.suffix == projects.SUFFIX
+    project = to is None and out.suffix == PROJECT_SUFFIX
     existing = store.open(out) if project and out.exists() and out.stat().st_size else None
     with notes_on_success("Converting"):
         with flags(format="from"):
             content = (
                 projects.take_layer(path, layer)
-                if path.suffix == projects.SUFFIX
+                if path.suffix == PROJECT_SUFFIX
                 else _read(path, from_, inputs, existing, base=base, first=first)
             )
             if tokenize and content.text is None:

@@ -7,7 +7,7 @@ from typing import Any
 
 import click
 
-from alignwidget.aligners.destinations import check_destinations
+from alignwidget.core.destinations import check_destinations
 from alignwidget.formats.csv_table import as_text_cell
 from alignwidget.formats.disk import File, write_files
 

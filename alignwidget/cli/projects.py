@@ -13,8 +13,6 @@ from alignwidget.core.marks import Origin, Status
 from alignwidget.core.text import check_same_text
 from alignwidget.formats.content import Content, content_of, to_corpus
 
-SUFFIX = ".alignwidget"
-
 
 def take_layer(path: Path, layer: str | None) -> Content:
     """A project's text, with the layer that is named or is its only one."""

@@ -9,6 +9,7 @@ import click
 
 import alignwidget as aw
 from alignwidget.core.errors import notify
+from alignwidget.core.files import PROJECT_SUFFIX
 from alignwidget.store.database import check_writable
 
 from .serving import serve_code, server_options
@@ -49,7 +50,7 @@ def _open(project: Path) -> "aw.Corpus":
     try:
         return aw.open(project)
     except aw.InputError as error:
-        if project.suffix == ".alignwidget" or not project.is_file():
+        if project.suffix == PROJECT_SUFFIX or not project.is_file():
             raise
         raise click.ClickException(f"{error}\nTo make a project, see: alignwidget convert --help") from None
 

@@ -5,7 +5,7 @@ from typing import Any
 
 import click
 
-from alignwidget.aligners.destinations import check_destinations
+from alignwidget.core.destinations import check_destinations
 from alignwidget.formats.content import Content, Options
 from alignwidget.formats.messages import flags
 from alignwidget.formats.registry import for_output

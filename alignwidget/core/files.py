@@ -10,6 +10,7 @@ from pathlib import Path
 from .errors import InputError
 
 PathLike = str | os.PathLike[str]
+PROJECT_SUFFIX = ".alignwidget"
 PROJECT_START = b"SQLite format 3\0"
 
 

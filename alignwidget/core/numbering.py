@@ -1,9 +1,11 @@
 """Pair numbers as users give them."""
 
+from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
 
+from .errors import InputError
 from .ragged import Ints
 
 
@@ -28,3 +30,28 @@ def choose(n_pairs: int, key: Any) -> Ints:
                 position(n_pairs, pair)
     chosen: Ints = np.arange(n_pairs)[key]
     return chosen
+
+
+def pair_numbers(n_pairs: int, pairs: Any) -> Ints:
+    """What a `pairs=` option lists, in its order and without repeats. None stands for all."""
+    if pairs is None:
+        return np.arange(n_pairs)
+    if hasattr(pairs, "columns"):
+        if "pairs" in pairs.columns and "pair" not in pairs.columns:
+            pairs = [pair for each in pairs["pairs"] for pair in each]
+        else:
+            pairs = pairs["pair"].dropna().astype(int) if "pair" in pairs.columns else pairs.index
+    elif isinstance(pairs, set | frozenset):
+        pairs = sorted(pairs)
+    elif isinstance(pairs, Iterable) and not hasattr(pairs, "dtype"):
+        pairs = list(pairs)
+    try:
+        numbers = choose(n_pairs, pairs if isinstance(pairs, slice) else np.atleast_1d(pairs))
+    except (IndexError, TypeError):
+        raise InputError(
+            f"pairs must be numbers from 0 to {n_pairs - 1}, a slice, a mask of {n_pairs} values, "
+            "or a DataFrame with such numbers in a 'pair' column or in its index"
+        ) from None
+    places, first = np.arange(len(numbers)), np.full(n_pairs, len(numbers))
+    np.minimum.at(first, numbers, places)
+    return np.compress(first[numbers] == places, numbers)

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any, Literal
 
+from alignwidget.core.arguments import check_choice
 from alignwidget.core.corpus import Attribute, Corpus
 from alignwidget.core.layer import Layer, Notes
 from alignwidget.core.scheme import PRESETS, Shape
@@ -12,7 +13,6 @@ from alignwidget.core.table import LinkTable
 from alignwidget.core.text import Text
 
 from .disk import Chunks, File
-from .messages import check_choice
 
 Side = Literal["source", "target"]
 Files = dict[Path, Chunks]

@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from alignwidget.core import shapes
+from alignwidget.core.arguments import check_choice
 from alignwidget.core.errors import InputError
 from alignwidget.core.marks import Status
 from alignwidget.core.ragged import Bools, find
@@ -15,7 +16,7 @@ from alignwidget.core.scheme import Shape
 from alignwidget.core.table import NONE, LinkTable, link_keys
 
 from .content import NULLS, Capacity, Content
-from .messages import check_choice, counted, option
+from .messages import counted, option
 
 Reshape = Literal["add", "drop"]
 Possible = Literal["sure", "drop"]

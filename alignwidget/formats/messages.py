@@ -39,13 +39,6 @@ def option(name: str, value: object = True) -> str:
     )
 
 
-def check_choice(name: str, value: object, choices: tuple[object, ...]) -> None:
-    """Refuse a value that an option does not take."""
-    if value not in choices:
-        listed = " or ".join(repr(each) for each in choices if each is not None)
-        raise InputError(f"{name} is {listed}, not {value!r}")
-
-
 def quote(text: str, width: int = 60) -> str:
     """The user's text, cut short, with invisible characters spelled out."""
     return repr(text if len(text) <= width else text[:width] + "...")

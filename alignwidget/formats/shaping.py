@@ -4,6 +4,7 @@ from typing import TYPE_CHECKING, get_args
 
 import numpy as np
 
+from alignwidget.core.arguments import check_choice
 from alignwidget.core.errors import InputError, notify
 from alignwidget.core.layer import Layer
 from alignwidget.core.progress import working
@@ -12,7 +13,6 @@ from alignwidget.core.shapes import misfits
 
 from .content import Capacity, Content
 from .losses import Fitting, Reshape, thinned
-from .messages import check_choice
 
 if TYPE_CHECKING:
     import pandas as pd

@@ -7,17 +7,18 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass
 from functools import cached_property
 from pathlib import Path
-from typing import Any, Literal, TypedDict, Unpack
+from typing import Any, Literal, TypedDict, Unpack, get_args
 
 import numpy as np
 
 from alignwidget.core.alignment import Alignment
+from alignwidget.core.arguments import check_choice
 from alignwidget.core.corpus import Corpus
 from alignwidget.core.errors import InputError, notify
 from alignwidget.core.files import PathLike
 from alignwidget.core.layer import Layer
 from alignwidget.core.marks import Cell, Origin, Status
-from alignwidget.core.numbering import choose
+from alignwidget.core.numbering import pair_numbers
 from alignwidget.core.progress import progress
 from alignwidget.core.scheme import DEFAULT_SCHEME, Scheme
 from alignwidget.core.scores import score
@@ -66,12 +67,9 @@ def _check_size(pairs: int) -> None:
 
 
 def _chosen(pairs: Any, size: int) -> list[int]:
-    pairs = pairs["pair"] if hasattr(pairs, "columns") else pairs
-    if isinstance(pairs, Iterable):
-        pairs = list(pairs)
-    elif not isinstance(pairs, slice):
+    if not isinstance(pairs, Iterable | slice):  # 20 is more likely meant as a count than as one pair
         raise InputError(f"pairs is a list of pair numbers, such as range(20), not {pairs!r}")
-    return list(dict.fromkeys(choose(size, pairs).tolist()))
+    return list(pair_numbers(size, pairs).tolist())
 
 
 def _offer(state: Alignment, scheme: Scheme) -> Alignment:
@@ -106,8 +104,7 @@ class Lesson:
         for name in ("title", "guidelines", "credit"):
             if not isinstance(value := getattr(self, name), str):
                 raise InputError(f"{name} must be the text itself, not a {type(value).__name__}")
-        if self.mode not in ("practice", "test"):
-            raise InputError(f"mode {self.mode!r} is neither 'practice' nor 'test'")
+        check_choice("mode", self.mode, get_args(Mode))
         for name in ("pass_mark", "catch_mark"):
             if not 0 <= getattr(self, name) <= 1:
                 raise InputError(f"{name} is a share from 0 to 1, such as 0.85, not {getattr(self, name)}")

@@ -4,8 +4,9 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal, get_args
 
-from alignwidget.analysis.arguments import Span, as_span, check_choice
+from alignwidget.analysis.arguments import Span, as_span
 from alignwidget.core.alignment import Alignment
+from alignwidget.core.arguments import check_choice
 from alignwidget.core.errors import InputError
 from alignwidget.core.files import PathLike, atomic_path
 from alignwidget.core.marks import Cell, Origin, Status

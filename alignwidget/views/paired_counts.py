@@ -8,8 +8,8 @@ from typing import Any, Literal, get_args
 import numpy as np
 from numpy.typing import NDArray
 
+from alignwidget.core.arguments import check_choice
 from alignwidget.core.corpus import Corpus
-from alignwidget.core.errors import InputError
 from alignwidget.core.layer import Layer
 from alignwidget.core.ragged import Bools, Floats, Ints
 from alignwidget.core.scores import WORK_WEIGHT, Counts, count
@@ -50,8 +50,7 @@ class Paired:
 
     def key(self, sort: Sort) -> Floats:
         """What each pair is sorted by. A score is the annotator's where there is one."""
-        if sort not in get_args(Sort):
-            raise InputError(f"sort {sort!r} is not one of {', '.join(get_args(Sort))}")
+        check_choice("sort", sort, get_args(Sort))
         if sort in ("position", "length"):
             return (self.pairs if sort == "position" else self.length).astype(float)
         if sort == "delta":

@@ -7,6 +7,7 @@ from typing import Any, ClassVar
 import anywidget
 import traitlets
 
+from alignwidget.core.arguments import check_corpus
 from alignwidget.core.corpus import Corpus
 from alignwidget.core.errors import InputError
 
@@ -20,10 +21,7 @@ def bundle(name: str) -> str:
 
 def check_layers(corpus: Corpus, *names: str | None) -> None:
     """Refuse what a screen cannot show, before it is built. None stands for a layer not asked for."""
-    if not isinstance(corpus, Corpus):
-        raise TypeError(
-            f"the first argument is a Corpus, as from read() or open(), not {type(corpus).__name__}"
-        )
+    check_corpus(corpus)
     if not len(corpus):
         raise InputError("this corpus has no pairs to show")
     for name in names:

@@ -10,17 +10,19 @@ from typing import Any
 import numpy as np
 import traitlets
 
+from alignwidget.analysis.guidelines import rule_hints
 from alignwidget.core.alignment import Alignment
 from alignwidget.core.corpus import Corpus
 from alignwidget.core.edits import Edit
 from alignwidget.core.errors import InputError, StorageError
 from alignwidget.core.events import Edited, Event
 from alignwidget.core.marks import Cell, Status
+from alignwidget.core.numbering import pair_numbers
 from alignwidget.core.ragged import Bools
 
 from .base import Screen, bundle, check_layers
 from .editor_inbox import Inbox
-from .editor_list import PairList, pair_numbers
+from .editor_list import PairList
 from .editor_scene import plain, whole_scene
 from .editor_start import Start
 
@@ -68,7 +70,7 @@ class Editor(Screen):
             check_layers(corpus, layer)
         if not show_gold and gold is not None and gold in (layer, start_from, *annotators):
             raise InputError(f"layer {gold!r} cannot be both hidden gold and on screen")
-        pair_numbers(pairs, len(corpus))
+        pair_numbers(len(corpus), pairs)
         corpus.ensure_layer(layer)
         super().__init__()
         self.gold, self.show_gold, self.who, self.readonly = gold, show_gold, who, readonly
@@ -98,7 +100,7 @@ class Editor(Screen):
             self.corpus, self.layer = corpus, layer
             self.start = Start(corpus, layer, start_from, tuple(annotators))
             self.key = f"{corpus.source.fingerprint}{corpus.target.fingerprint}/{layer}"
-            self.listed = PairList(chosen := pair_numbers(pairs, len(corpus)))
+            self.listed = PairList(chosen := pair_numbers(len(corpus), pairs))
             self.gold_sent: set[int] = set()
             self._shown: set[int] = set()
             self._ahead: set[int] = set()
@@ -150,10 +152,6 @@ class Editor(Screen):
 
     def hints(self, pair: int, alignment: Alignment) -> list[tuple[str, list[Cell]]]:
         """Messages to show under the pair, each with its links or tokens: by default, broken rules."""
-        if not any(name.startswith(("rule/", "check/")) for name in self.corpus.documents):
-            return []
-        from alignwidget.analysis.guidelines import rule_hints
-
         return rule_hints(self.corpus, pair, alignment)
 
     def locked(self, pair: int) -> bool:
@@ -180,7 +178,7 @@ class Editor(Screen):
     @traitlets.validate("pairs")
     def _valid_pairs(self, proposal: Mapping[str, Any]) -> Any:
         with self.corpus.lock:
-            chosen = self.listed.chosen = pair_numbers(proposal["value"], len(self.corpus))
+            chosen = self.listed.chosen = pair_numbers(len(self.corpus), proposal["value"])
             if len(chosen) and self.pair not in chosen:
                 self.pair = int(chosen[0])
             else:

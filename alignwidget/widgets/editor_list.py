@@ -5,36 +5,12 @@ from typing import Any
 
 import numpy as np
 
-from alignwidget.core.errors import InputError
 from alignwidget.core.layer import Layer
 from alignwidget.core.marks import Status
 from alignwidget.core.ragged import Bools, Ints
 from alignwidget.core.text import Text
 
 PAGE = 50
-
-
-def pair_numbers(pairs: Any, size: int) -> Ints:
-    """Pair numbers in order, without repeats, from numbers, a mask, or a DataFrame's column or index."""
-    if pairs is None:
-        return np.arange(size)
-    if hasattr(pairs, "columns"):
-        if "pairs" in pairs.columns and "pair" not in pairs.columns:
-            pairs = [pair for each in pairs["pairs"] for pair in each]
-        else:
-            pairs = pairs["pair"].dropna().astype(int) if "pair" in pairs.columns else pairs.index
-    numbers = np.atleast_1d(sorted(pairs) if isinstance(pairs, set | frozenset) else pairs)
-    if numbers.dtype == bool and len(numbers) == size:
-        return np.flatnonzero(numbers)
-    whole = numbers.ndim == 1 and numbers.dtype.kind in "iu"
-    if len(numbers) and not (whole and 0 <= numbers.min() <= numbers.max() < size):
-        raise InputError(
-            f"pairs must be numbers from 0 to {size - 1}, a mask of {size} values, "
-            "or a DataFrame with such numbers in a 'pair' column or in its index"
-        )
-    numbers, places, first = numbers.astype(np.int64), np.arange(len(numbers)), np.full(size, len(numbers))
-    np.minimum.at(first, numbers, places)
-    return np.compress(first[numbers] == places, numbers)
 
 
 def _containing(text: Text, needle: str) -> Bools:

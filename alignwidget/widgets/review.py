@@ -11,6 +11,7 @@ from alignwidget.core.corpus import Corpus
 from alignwidget.core.errors import InputError
 from alignwidget.core.events import Edited, Event
 from alignwidget.core.marks import Status
+from alignwidget.core.numbering import pair_numbers
 from alignwidget.core.ragged import Ints
 from alignwidget.core.scores import WORK_WEIGHT, check_work_weight
 from alignwidget.views import paired as charts
@@ -20,7 +21,6 @@ from . import review_scores
 from .base import bundle
 from .chart import ChartHost, Message
 from .editor import Editor
-from .editor_list import pair_numbers
 from .loop import Learner
 
 if TYPE_CHECKING:
@@ -112,7 +112,7 @@ class Review(ChartHost):
 
     @selection.setter
     def selection(self, pairs: Any) -> None:
-        self._zoom([] if pairs is None else [pair_numbers(pairs, len(self.corpus))])
+        self._zoom([] if pairs is None else [pair_numbers(len(self.corpus), pairs)])
 
     @property
     def scores(self) -> "pd.DataFrame":
@@ -192,7 +192,7 @@ class Review(ChartHost):
             self._zooms = zooms
             listed = zooms[-1] if zooms else self._scope
             if self.sort != "position" or self.descending:
-                listed = review_scores.in_order(self._compare()[2], pair_numbers(listed, len(self.corpus)))
+                listed = review_scores.in_order(self._compare()[2], pair_numbers(len(self.corpus), listed))
             self._listing = True
             try:
                 self.editor.pairs = listed

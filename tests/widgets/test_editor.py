@@ -173,7 +173,7 @@ def test_an_editor_whose_view_is_gone_sends_one_note_and_no_scenes(corpus):
 
 
 def test_a_newcomers_slips_are_named(corpus):
-    with pytest.raises(TypeError, match="is a Corpus"):
+    with pytest.raises(TypeError, match="give the corpus first"):
         aw.review("news.alignwidget")
     with pytest.raises(aw.InputError, match="by its name"):
         aw.review(corpus, corpus["pre"])
@@ -194,8 +194,12 @@ def test_a_closed_editor_is_freed_and_no_text_is_in_its_saved_state(corpus):
     assert alive() is None
 
 
-def test_a_project_whose_only_rule_is_a_function_shows_its_hints():
+@pytest.mark.parametrize("writable", [True, False])
+def test_a_project_whose_only_rule_is_a_function_shows_its_hints(writable, tmp_path):
     corpus = aw.Corpus(["a"], ["x"])
     corpus["annotator"] = [corpus[0].link(0, 0)]
+    corpus.save(path := tmp_path / "work.alignwidget")
+    path.chmod(0o644 if writable else 0o444)
+    corpus = aw.open(path)
     aw.analysis.add_rule(corpus, aw.analysis.Rule("No links", check=lambda pair: pair.links))
     assert aw.Editor(corpus).scene()["hints"] == [("No links", [[0, 0]])]

@@ -3,8 +3,8 @@
 from collections.abc import Iterable
 from contextlib import suppress
 
-from alignwidget.core.errors import InputError
-from alignwidget.core.files import PathLike, as_path, atomic_path
+from .errors import InputError
+from .files import PathLike, as_path, atomic_path
 
 
 class _Rehearsed(Exception):
