@@ -1,7 +1,7 @@
 from pathlib import Path
 
 import pytest
-from lab import Lab, chromium
+from lab import Lab, chromium, new_page
 from playwright.sync_api import expect
 
 expect.set_options(timeout=30_000)
@@ -30,3 +30,12 @@ def lab(server):
     """A running JupyterLab. The notebooks that a test opens are closed after it."""
     yield server
     server.close_notebooks()
+
+
+@pytest.fixture
+def page(browser):
+    outside_requests = []
+    page = new_page(browser, outside_requests)
+    yield page
+    page.context.close()
+    assert outside_requests == []

@@ -7,9 +7,8 @@ import shutil
 from pathlib import Path
 
 import pytest
-from editing import EditorView
+from commands import use_the_demo
 from environments import ROOT, install, run, uv, without_node
-from lab import Lab
 
 pytestmark = pytest.mark.install
 
@@ -31,7 +30,7 @@ def python(built, tmp_path_factory):
 
 
 @pytest.mark.parametrize("way", ["wheel", "source", "git", "lowest"])
-def test_an_install_aligns_and_runs_the_quick_start(way, built, python, browser, tmp_path):
+def test_an_install_aligns_and_runs_the_quick_start(way, built, python, page, tmp_path):
     if way == "git":
         python = install(tmp_path / "env", f"git+{ROOT.as_uri()}")
     elif way == "lowest":
@@ -49,22 +48,14 @@ def test_an_install_aligns_and_runs_the_quick_start(way, built, python, browser,
     run(python, "-m", "alignwidget", "align", "text", "-o", "links", **here)
     assert (tmp_path / "links").read_text().splitlines()[:3] == ["0-1 1-0", "0-0", "0-0"]
 
-    copy = "import pathlib, alignwidget.cli.demo as demo; demo.copy_notebook(pathlib.Path())"
-    run(python, "-c", copy, **here)
-    with Lab(browser, tmp_path, python=python) as lab:
-        notebook = lab.open(tmp_path / "quick_start.ipynb")
-        editor = EditorView(notebook.page)
-        pair = int(editor.stage.get_attribute("data-pair"))
-        editor.stage.press("f")
-        notebook.expect(f"corpus['annotator'].state({pair}).status", "done")
-        assert notebook.outside_requests == []
+    use_the_demo(page, tmp_path, python=python, env=here["env"])
 
 
 @pytest.mark.parametrize(
-    "page", [p for p in PAGES if BLOCK.search(p.read_text("utf-8"))], ids=lambda p: p.name
+    "manual", [p for p in PAGES if BLOCK.search(p.read_text("utf-8"))], ids=lambda p: p.name
 )
-def test_the_code_of_the_manual_runs(page, python, tmp_path):
-    (tmp_path / "page.py").write_text("\n".join(BLOCK.findall(page.read_text("utf-8"))), "utf-8")
+def test_the_code_of_the_manual_runs(manual, python, tmp_path):
+    (tmp_path / "page.py").write_text("\n".join(BLOCK.findall(manual.read_text("utf-8"))), "utf-8")
     run(python, "page.py", cwd=tmp_path)
 
 
