@@ -1,5 +1,6 @@
 """A picture in the place of a widget, wherever no kernel answers."""
 
+import uuid
 from typing import Any
 
 # JupyterLab prints an error for a widget whose kernel is gone, whatever else its output holds. So the
@@ -25,7 +26,13 @@ class Still:
     def _ipython_display_(self: Any) -> None:
         from IPython.display import display
 
-        html = f'<div class="aw-still"><style>{_STYLE}</style>{self._still()}</div>'
-        display({"text/html": html, "text/plain": ""}, raw=True)
+        def show(content: str, *, update: bool) -> None:
+            html = f'<div class="aw-still"><style>{_STYLE}</style>{content}</div>'
+            display({"text/html": html, "text/plain": ""}, raw=True, display_id=name, update=update)
+
+        # A chart's picture can take two seconds, during which no thread can run a progress bar.
+        name = uuid.uuid4().hex
+        show("Drawing…", update=False)
+        show(self._still(), update=True)
         data, metadata = self._repr_mimebundle_()
         display(data, metadata=metadata, raw=True)

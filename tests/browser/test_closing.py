@@ -35,7 +35,8 @@ class Page:
 
     def __init__(self, lab, screen):
         self.make, whole = SCREENS[screen]
-        self.notebook = lab.open([SETUP])
+        self.notebook = lab.open([SETUP, f"screen = {self.make}\nscreen"], run=False)
+        self.notebook.run_cells(0)
         self.tab = self.notebook.page
         self.shown = self.tab.locator(whole)
         self.devtools = self.tab.context.new_cdp_session(self.tab)
@@ -43,6 +44,9 @@ class Page:
 
     def open(self, count):
         self.notebook.run(f"box.children = [{self.make} for _ in range({count})]")
+        self.see(count)
+
+    def see(self, count):
         expect(self.shown).to_have_count(count)
         self.tab.evaluate(
             "() => { for (const root of document.querySelectorAll('.aw')) seen.push(new WeakRef(root)); }"
@@ -78,6 +82,10 @@ class Page:
         devtools.detach()
         return [each["type"] for each in found if urls.get(each["scriptId"], "").startswith("blob:")]
 
+    def expect_nothing(self):
+        until(lambda: not self.listeners(), 30)
+        until(lambda: self.roots() <= 1, 30)  # Vega holds on to the last mark that it drew
+
 
 @pytest.mark.parametrize("screen", SCREENS)
 def test_closed_screens_leave_no_listeners_or_elements(lab, screen):
@@ -87,8 +95,17 @@ def test_closed_screens_leave_no_listeners_or_elements(lab, screen):
     assert page.roots() >= 3
     page.close()
     page.cycle(2, 3)
-    until(lambda: not page.listeners(), 30)
-    until(lambda: page.roots() <= 1, 30)  # Vega holds on to the last mark that it drew
+    page.expect_nothing()
+
+
+def test_running_a_cell_again_frees_the_view_of_a_screen_that_stays_open(lab):
+    page = Page(lab, "review")
+    for _ in range(5):
+        page.notebook.run_cells(1)
+        page.see(1)
+    assert page.listeners()
+    page.notebook.command("notebook:clear-all-cell-outputs")
+    page.expect_nothing()
 
 
 def test_two_hundred_closed_editors_leave_no_copies_of_their_script(lab):

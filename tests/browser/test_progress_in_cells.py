@@ -19,3 +19,21 @@ def test_progress_shows_in_the_cell_and_an_interrupt_leaves_no_trace_of_it(lab):
     notebook.command("notebook:interrupt-kernel")
     expect(output).to_have_text("stopped")
     expect(output.locator('[data-mime-type="application/vnd.jupyter.stderr"]')).to_have_count(0)
+
+
+def test_a_screen_says_that_it_is_drawing_until_its_picture_is_made(lab):
+    cell = """import alignwidget as aw, os, time
+class Slow(aw.AlignmentWidget):
+    def _still(self):
+        while not os.path.exists("go"):
+            time.sleep(0.05)
+        return "the picture"
+Slow(aw.Alignment("a", "b"))"""
+    notebook = lab.open([cell], run=False)
+    notebook.page.evaluate("() => { jupyterapp.commands.execute('notebook:run-all-cells'); }")
+    still = notebook.page.locator(".aw-still")
+    expect(still).to_have_text("Drawing…")
+    (notebook.folder / "go").touch()
+    expect(notebook.page.locator(".aw-grid")).to_be_visible()
+    expect(still).to_have_text("the picture")
+    expect(still).to_be_hidden()

@@ -94,33 +94,10 @@ def test_a_saved_notebook_is_small_and_shows_pictures_with_no_kernel(lab):
     lab.api("DELETE", f"kernels/{notebook.kernel_id}")
     notebook.disconnect()
     notebook.load()
-    expect(page.locator(".aw-still:visible")).to_have_count(3)
+    expect(page.locator(".aw-still:visible").filter(has=page.locator("svg, img"))).to_have_count(3)
     expect(page.get_by_text("Error displaying widget")).to_have_count(3)
     expect(page.get_by_text("Error displaying widget").locator("visible=true")).to_have_count(0)
     assert notebook.outside_requests == []
-
-
-def test_closed_screens_leave_nothing_in_the_page(lab):
-    count = 10
-    cycle = "review.close(); review = aw.review(corpus, start_from='prealignment', gold='gold'); review"
-    notebook, _ = open_review(lab, "scored_corpus(20)")
-    page, tools = notebook.page, notebook.page.context.new_cdp_session(notebook.page)
-    page.evaluate(
-        "code => jupyterapp.shell.currentWidget.model.cells.get(1).sharedModel.setSource(code)", cycle
-    )
-
-    def counters_after(rounds):
-        for _ in range(rounds):
-            notebook.run_cells(1)
-            page.locator(".aw-side .mark-symbol.role-mark path").first.wait_for()
-        page.wait_for_timeout(6000)  # past every timer of a closed screen
-        tools.send("HeapProfiler.collectGarbage")
-        return tools.send("Memory.getDOMCounters")
-
-    first, last = counters_after(2), counters_after(count)
-    print(first, last)
-    assert last["jsEventListeners"] - first["jsEventListeners"] < count
-    assert last["nodes"] - first["nodes"] < 20 * count
 
 
 def test_marking_a_pair_done_starts_learning_and_shows_its_curve(lab):

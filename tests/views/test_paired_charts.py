@@ -130,5 +130,5 @@ def test_bad_choices_are_named():
         paired_chart(corpus)
     with pytest.raises(KeyError, match="glod"):
         paired_chart(corpus, gold="glod")
-    with pytest.raises(aw.InputError, match="position, delta"):
+    with pytest.raises(aw.InputError, match="'position', 'delta'"):
         paired_chart(corpus, gold="gold", sort="size")
