@@ -2,13 +2,15 @@
 
     python benchmarks/browser.py [--sizes N ...] [--screens editor review explore] [--repeats 30]
 
-The corpus is the Tsinghua gold set, repeated, with a simulated prealignment and annotator, in a project
-file. Each screen is the first of a fresh kernel, and opening counts from the start of its cell. The other
-times run in the page, from a key press to the end of the frame that shows its result. The key is pressed as
-a frame begins, so that an edit's own frame includes no wait for the screen. Needs ../shared.
+The corpus is the text of untuned.py, with simulated gold, prealignment and annotator, in a project file.
+Each screen is the first of a fresh kernel, and opening counts from the start of its cell. The other times run
+in the page, from a key press to the end of the frame that shows its result. The key is pressed as a frame
+begins, so that an edit's own frame includes no wait for the screen. Needs ../shared, and Linux for the
+kernel's peak memory. The page's memory is the largest JavaScript heap after any step, JupyterLab's included.
 """
 
 import argparse
+import re
 import sys
 import tempfile
 import time
@@ -23,6 +25,7 @@ sys.path[:0] = [str(ROOT / "tests"), str(ROOT / "tests" / "browser")]
 from editing import EditorView  # noqa: E402
 from lab import Lab, chromium  # noqa: E402
 from scored_corpora import with_noisy_layers  # noqa: E402
+from untuned import news  # noqa: E402
 
 import alignwidget as aw  # noqa: E402
 
@@ -71,14 +74,15 @@ TIMED_KEY = """async (root, [key, names]) => {
 
 def write_project(path, pairs):
     """Pair 0 has 150 tokens a side, and the others are real."""
-    stem = ROOT.parent / "shared" / "data" / "tsinghua-zh-en" / "test"
-    real = aw.read(f"{stem}.src", f"{stem}.tgt")
-    real["gold"] = aw.read_links(f"{stem}.gold", real, base=0)
+    real = news(pairs - 1)
+    links = aw.prealign(real).table
+    links = links.build(len(real), links.pair, links.source, links.target)
+    real["gold"] = aw.Layer(real.source, real.target, links)
     long = aw.Corpus(
         *([[word for k in range(20) for word in text[k]][:SIDE]] for text in (real.source, real.target))
     )
     long["gold"] = [long[0].replace(links=[(k, k) for k in range(SIDE)])]
-    with_noisy_layers(long + real[np.arange(pairs - 1) % len(real)]).save(path)
+    with_noisy_layers(long + real).save(path)
 
 
 def measure(root, keys, names, repeats):
@@ -126,7 +130,7 @@ SCREENS = {
 
 
 def time_screen(lab, name, repeats):
-    """Milliseconds, by what was waited for."""
+    """Milliseconds, by what was waited for, and then megabytes."""
     cell, selector, mark, work = SCREENS[name]
     setup = "import alignwidget as aw\ncorpus = aw.open('../work.alignwidget')"
     if name == "explore":
@@ -139,7 +143,13 @@ def time_screen(lab, name, repeats):
         if part:
             root.locator(part).first.wait_for(state="attached")
             yield label, [1000 * (time.perf_counter() - started)]
-    yield from work(root, repeats)
+    devtools, heaps = notebook.page.context.new_cdp_session(notebook.page), []
+    for row in work(root, repeats):
+        heaps.append(devtools.send("Runtime.getHeapUsage")["usedSize"])
+        yield row
+    peak = re.search(r"VmHWM:\s*(\d+) kB", notebook.eval("open('/proc/self/status').read()"))[1]
+    yield "MB in the kernel, at its peak", [int(peak) * 1024 / 1e6]
+    yield "MB in the page", [max(heaps) / 1e6]
     lab.close_notebooks()
 
 

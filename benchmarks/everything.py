@@ -2,11 +2,9 @@
 
     python benchmarks/everything.py [--sizes N ...] [--csv FILE] [WORD ...]
 
-The text is NTREX Arabic-English news, on which nothing was tuned. It is repeated to size, and each copy
-renames a few of its words so that the vocabulary keeps growing. The aligner's links, with noise, stand in
-for gold and annotators: the times are real, and scores would mean nothing. Give words to run only the rows
-that hold one, or `browser` for only the screens in Chromium, which browser.py times at the end. Each job runs
-in a fork, so this needs Linux or macOS.
+The text is that of untuned.py. The aligner's links, with noise, stand in for gold and annotators: the times
+are real, and scores would mean nothing. Give words to run only the rows that hold one, or `browser` for only
+the screens in Chromium, which browser.py times at the end. Each job runs in a fork, so this needs Linux.
 
 Beside seconds and megabytes, `silent` is the longest time without a sign of progress on standard error, and
 `deaf` the longest time for which Ctrl+C would have had to wait.
@@ -33,28 +31,16 @@ import analysis_speed
 import numpy as np
 import pandas as pd
 import psutil
+from untuned import news
 
 import alignwidget as aw
-from alignwidget.core.text import Text
 
-DATA = Path(__file__).resolve().parents[2] / "shared" / "data" / "ntrex-ar-en"
 # Each has `jobs(corpus)`, which yields names and callables, and may have a list of `COMMANDS`.
 SUBJECTS = ["file_jobs", "aligner_jobs", "analysis_speed", "teaching_jobs", "screen_jobs"]
 
 
-def grown(text, size, rng):
-    text = text.take(np.arange(size) % len(text))
-    copy = np.repeat(np.arange(size) // 2_000, text.lengths)
-    rare = np.bincount(text.ids)[text.ids] <= copy.max() + 1
-    keys = np.where(rare & (rng.random(len(copy)) < 0.1), copy, 0) * len(text.vocabulary) + text.ids
-    ids, keys = pd.factorize(keys)
-    words = [f"{n or ''}{text.vocabulary[k]}" for n, k in (divmod(key, len(text.vocabulary)) for key in keys)]
-    return Text(words, ids.astype(np.int32), text.offsets)
-
-
 def prepare(size):
-    news, rng = aw.read(DATA / "raw.src", DATA / "raw.tgt"), np.random.default_rng(0)
-    aw.write(aw.Corpus(grown(news.source, size, rng), grown(news.target, size, rng)), "text.txt")
+    aw.write(news(size), "text.txt")
     corpus = analysis_speed.with_layers(aw.read("text.txt"))
     for name in ("a", "b"):
         corpus.save(f"{name}.alignwidget")
@@ -119,7 +105,7 @@ def measure(job):
         print(said.decode(errors="replace")[-2_000:], file=sys.stderr)
     return {
         "s": np.nan if status else times[-1] - times[0],
-        "MB": usage.ru_maxrss / (1e6 if sys.platform == "darwin" else 1e6 / 1024),
+        "MB": usage.ru_maxrss * 1024 / 1e6,
         "silent": np.diff(times).max(),
         "deaf": deaf[0],
     }
