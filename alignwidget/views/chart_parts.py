@@ -69,11 +69,10 @@ def series(data: pd.DataFrame, name: str = "layer") -> alt.Color:
     return alt.Color(f"{name}:N", sort=IN_SERIES, scale=alt.Scale(range=hues), legend=legend)
 
 
-def labels(name: str = "label") -> alt.Y:
-    """Text down the side, in the order of the rows."""
-    return alt.Y(
-        f"{name}:N", sort=IN_ORDER, title=None, axis=alt.Axis(labelLimit=380, ticks=False, labelPadding=6)
-    )
+def labels(name: str = "label", **options: Any) -> alt.Y:
+    """Text down the side, in the order of the rows. `options` are for its axis."""
+    axis = alt.Axis(labelLimit=380, ticks=False, labelPadding=6, **options)
+    return alt.Y(f"{name}:N", sort=IN_ORDER, title=None, axis=axis)
 
 
 def heading(text: str, shown: int, total: int) -> alt.Title:
@@ -96,12 +95,12 @@ def bars(
     whole = data[value].dtype.kind in "iu"
     axis = alt.Axis(labels=False, ticks=False, grid=False, domain=False, titleAnchor="start")
     x = alt.X(f"{value}:Q", title=axis_title, axis=axis, stack=None)
-    base = alt.Chart(data).encode(
-        x, labels() if labelled else labels().axis(None), tooltip=tooltips(data, tips)
-    )
+    base = alt.Chart(data).encode(x, labels(labels=labelled, domain=labelled), tooltip=tooltips(data, tips))
     step = 19
     if grouped and data["series"].nunique() > 1:
-        base, step = base.encode(SIDE_BY_SIDE), 12
+        # Without lines between them, a group with empty places would seem to end early.
+        parted = labels(labels=labelled, domain=labelled, grid=True, tickBand="extent")
+        base, step = base.encode(parted, SIDE_BY_SIDE), 12
     bar = base.mark_bar() if colour is None else base.mark_bar().encode(color=colour)
     number = alt.Text(f"{value}:Q", format=",d" if whole else ",.2~f")
     text = base.mark_text(align="left", dx=4, fontSize=10).encode(number)
