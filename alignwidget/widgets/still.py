@@ -26,12 +26,13 @@ class Still:
     def _ipython_display_(self: Any) -> None:
         from IPython.display import display
 
+        name = uuid.uuid4().hex
+
         def show(content: str, *, update: bool) -> None:
             html = f'<div class="aw-still"><style>{_STYLE}</style>{content}</div>'
             display({"text/html": html, "text/plain": ""}, raw=True, display_id=name, update=update)
 
         # A chart's picture can take two seconds, during which no thread can run a progress bar.
-        name = uuid.uuid4().hex
         show("Drawing…", update=False)
         show(self._still(), update=True)
         data, metadata = self._repr_mimebundle_()
