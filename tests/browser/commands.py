@@ -41,5 +41,7 @@ def use_the_demo(page, folder, **options):
         page.locator(".lm-Menu").get_by_text("Run All Cells", exact=True).click()
         until((folder / "my demo" / "demo-links.txt").exists, SLOW / 1000)
         page.locator(".jp-WindowedPanel-outer").evaluate("panel => { panel.scrollTop = 700; }")
-        page.get_by_role("application").first.press("f")
+        # A click waits until the editor can take the keyboard, and a key press does not.
+        page.locator(".aw-review").get_by_role("button", name="Matrix", exact=True).click()
+        page.keyboard.press("f")
         until(lambda: aw.open(folder / "my demo" / "demo-zh.alignwidget")["annotator"].has_status("done")[23])

@@ -1,3 +1,4 @@
+from editing import EditorView
 from playwright.sync_api import expect
 
 SETUP = """
@@ -11,7 +12,7 @@ aw.Editor(corpus, **plan.settings("A"))
 
 def test_work_in_the_editor_reaches_the_study_with_its_condition_and_time(lab):
     notebook = lab.open([SETUP])
-    page, stage = notebook.page, notebook.page.locator(".aw-stage")
+    page, stage = notebook.page, EditorView(notebook.page).stage
     (offered,) = notebook.eval("plan.pairs('A', prealigned=True)")
     for pair in notebook.eval("plan.pairs('A')"):
         expect(stage).to_have_attribute("data-pair", str(pair))
