@@ -6,6 +6,8 @@ from os import PathLike
 
 from . import progress
 
+_OURS = ("alignwidget.", "contextlib")  # the frame of a decorator such as `working` is contextlib's
+
 
 class InputError(ValueError):
     """A file or a value cannot be used. The message gives the place, the cause and the remedy."""
@@ -33,7 +35,7 @@ class Notice(UserWarning):
 def notify(message: str) -> None:
     """Issue a `Notice`, pointing at the user's own call."""
     level, frame = 2, sys._getframe(1)
-    while frame.f_back and frame.f_globals.get("__name__", "").startswith("alignwidget."):
+    while frame.f_back and frame.f_globals.get("__name__", "").startswith(_OURS):
         level, frame = level + 1, frame.f_back
     progress.clear()
     warnings.warn(message, Notice, stacklevel=level)

@@ -3,6 +3,7 @@ import time
 
 import pytest
 
+import alignwidget as aw
 from alignwidget.core import progress
 from alignwidget.core.errors import Notice, notify
 
@@ -57,3 +58,9 @@ def test_batches_cover_each_pair_once(pairs):
     runs = list(progress.batches(pairs, "Job", 4))
     assert runs
     assert [pair for run in runs for pair in range(run.start, run.stop)] == list(range(pairs))
+
+
+def test_a_notice_from_a_job_with_progress_points_at_the_users_call():
+    with pytest.warns(aw.Notice, match="Using the 20 pairs") as caught:
+        aw.analysis.error_kinds(aw.datasets.demo("ar"))
+    assert [each.filename for each in caught] == [__file__]
