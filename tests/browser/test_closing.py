@@ -69,6 +69,10 @@ class Page:
         self.devtools.send("HeapProfiler.collectGarbage")
         return self.devtools.send("Runtime.getHeapUsage")["usedSize"]
 
+    def nodes(self):
+        self.devtools.send("HeapProfiler.collectGarbage")
+        return self.devtools.send("Memory.getDOMCounters")["nodes"]
+
     def listeners(self):
         """The kinds of event that our scripts, which all run from blobs, listen for anywhere in the page."""
         devtools, urls = self.tab.context.new_cdp_session(self.tab), {}
@@ -108,11 +112,22 @@ def test_running_a_cell_again_frees_the_view_of_a_screen_that_stays_open(lab):
     page.expect_nothing()
 
 
-def test_two_hundred_closed_editors_leave_no_copies_of_their_script(lab):
+def test_ten_closed_review_screens_leave_no_detached_elements(lab):
+    page = Page(lab, "review")
+    page.cycle(2, 1)
+    nodes = page.nodes()
+    page.cycle(10, 1)
+    page.expect_nothing()
+    until(lambda: page.nodes() - nodes < 20 * 10, 30)
+
+
+def test_two_hundred_closed_editors_leave_no_listeners_elements_or_scripts(lab):
     page = Page(lab, "editor")
     page.cycle(1, 20)
-    before = page.heap()
+    heap, nodes = page.heap(), page.nodes()
     page.cycle(10, 20)
     until(lambda: page.roots() == 0, 30)
+    until(lambda: page.nodes() - nodes < 1000, 30)
     # JupyterLab keeps a record of every closed widget. It is well under the size of one script.
-    assert (page.heap() - before) / 200 < len(bundle("editor.js"))
+    assert (page.heap() - heap) / 200 < len(bundle("editor.js"))
+    assert page.listeners() == []
